@@ -1,0 +1,1 @@
+"""Moderation with no platform in it."""

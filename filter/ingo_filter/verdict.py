@@ -1,0 +1,42 @@
+"""What the filter says about a message."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ingo_lexicon.terms import Severity
+
+THRESHOLD = 0.5
+
+
+class Evidence(NamedTuple):
+    """One detector's finding about the half-open span `text[start:end]` of the text as typed."""
+
+    signal: str  # term, sense, polarity, harm, or a third party's name
+    term: str | None  # the lexicon entry as listed; None for a learned score
+    category: str
+    start: int
+    end: int
+    score: float  # 0 to 1
+    severity: Severity = Severity.LOW
+    gloss: str = ""
+    clues: tuple[tuple[str, float], ...] = ()  # the words that tipped it, and their pull in log-odds
+    offer: bool = False  # an offer or a request to buy, not only a mention
+
+
+class Verdict(NamedTuple):
+    flagged: bool
+    score: float
+    evidence: tuple[Evidence, ...] = ()  # what flagged it, gravest first
+    dismissed: tuple[Evidence, ...] = ()  # what was weighed and fell short
+
+    @classmethod
+    def of(cls, findings: Iterable[Evidence], threshold: Callable[[Evidence], float]) -> "Verdict":
+        """Sort findings into those that reach their threshold and those that do not."""
+        ranked = sorted(findings, key=lambda e: (-e.severity, e.term is None, -e.score, e.start))
+        evidence = tuple(e for e in ranked if e.score >= threshold(e))
+        dismissed = tuple(e for e in ranked if e.score < threshold(e))
+        return cls(bool(evidence), max((e.score for e in evidence or dismissed), default=0.0), evidence, dismissed)
+
+    def under(self, threshold: Callable[[Evidence], float]) -> "Verdict":
+        """The same findings under other thresholds, such as one channel's. Infinity switches a finding off."""
+        return self.of(self.evidence + self.dismissed, threshold) if self.evidence or self.dismissed else self

@@ -1,0 +1,1 @@
+"""Learning from collected messages. Nothing here is imported to check a message."""

@@ -1,0 +1,1 @@
+"""The outside world: Discord, Slack, the terminal chat and message files."""
