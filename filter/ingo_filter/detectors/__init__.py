@@ -1,0 +1,1 @@
+"""One detector a file. Each turns a reading into evidence."""

@@ -1,0 +1,58 @@
+"""What single characters stand for."""
+
+import unicodedata
+from collections.abc import Callable
+
+VOICING = "\u3099\u309a"
+
+
+class Table(dict[int, str]):
+    """A table for `str.translate` that works each character out when it is first seen."""
+
+    def __init__(self, rule: Callable[[str], str]) -> None:
+        self._rule = rule
+
+    def __missing__(self, code: int) -> str:
+        if len(self) > 50_000:
+            self.clear()
+        self[code] = result = self._rule(chr(code))
+        return result
+
+
+# Cyrillic and Greek letters are real words elsewhere, so they are read as Latin only in context.
+FOREIGN_LOOKALIKES = dict(
+    zip("авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ", "abcdehhijklmopqstyxwnrbabenikmvoptuxwc", strict=True)
+)
+
+_SINGLE = dict(zip("ɑɡıłøđħß¢€‘’ʼ‐‑‒–−〜゛゜", [*"agilodh", "ss", *"c€'''-----~", *VOICING], strict=True))
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
+_LETTER_NAMES = ("LATIN LETTER SMALL CAPITAL ", "REGIONAL INDICATOR SYMBOL LETTER ")
+_ENCLOSED_NAMES = ("NEGATIVE CIRCLED LATIN CAPITAL LETTER ", "NEGATIVE SQUARED LATIN CAPITAL LETTER ")
+_LONGEST_EXPANSION = 4  # ﷺ would become 18 characters
+
+
+def _plain(character: str) -> str:
+    """Ｈ, 𝐡, ʜ and 🅷 are h, é is e, ｶ is カ; invisible characters, stacked marks and skin tones are nothing."""
+    if character in _SINGLE:
+        return _SINGLE[character]
+    kind = unicodedata.category(character)
+    if character in VOICING:
+        return character
+    if kind in ("Zs", "Zl", "Zp") or character in "\t\r\u2800":
+        return " "
+    if kind in ("Mn", "Me", "Cf", "Cc") or character in _BLANK_LETTERS or "🏻" <= character <= "🏿":
+        return ""
+    if kind == "Cs":
+        return "\ufffd"
+    name = unicodedata.name(character, "")
+    if name.startswith(_LETTER_NAMES + _ENCLOSED_NAMES) and name[-2] == " ":
+        return name[-1].lower()
+    plain = unicodedata.normalize("NFKC", character).lower()
+    if name.startswith(("LATIN", "MATHEMATICAL")) or " " in plain:
+        plain = "".join(c for c in unicodedata.normalize("NFD", plain) if not unicodedata.combining(c))
+    if len(plain) > _LONGEST_EXPANSION:
+        return character
+    return "".join(_SINGLE.get(c, c) for c in plain)
+
+
+PLAIN = Table(_plain)

@@ -1,0 +1,63 @@
+"""The words that a disguised run of ASCII could spell: her01n, heeeroin, he||ro||in, h e r o i n, h*roin."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+
+MASK = "*"
+CHUNK = re.compile(r"[a-z0-9@$!|+*#_~`.'\\-]+")
+SPACED = re.compile(r"(?<![a-z0-9'@$*])[a-z0-9@$](?:[\s.,/|*_~+-]{1,3}[a-z0-9@$](?![a-z0-9'])){2,}")
+
+_LONGEST = 80
+_CORE = re.compile(r"([^a-z0-9@$]*)([a-z0-9@$].*?)([^a-z0-9$]*)", re.DOTALL)
+_TRIPLE = re.compile(r"([a-z])\1\1+")
+_SEPARATORS = re.compile(r"[^a-z0-9@$!]+")
+_MASKED = re.compile(r"[a-z]+(?:[*#]+[a-z]*)+")
+_QUANTITY = re.compile(r"\d[\d.,]*[a-z]{0,2}|\$[\d.,]+[a-z]?")
+_LEET = [str.maketrans("01345789@$!|+v", f"o{one}eastbgas{one}{one}tu") for one in "il"]
+_ONE_LETTER_WORDS = "aiu"
+
+Spelling = tuple[str, str, str]
+
+
+@lru_cache(maxsize=100_000)
+def spellings(chunk: str) -> tuple[Spelling, ...]:
+    """Each reading of a chunk as (what precedes the word, the word, what follows), likeliest first."""
+    if len(chunk) > _LONGEST or (chunk.isalpha() and "v" not in chunk and not _TRIPLE.search(chunk)):
+        return ()
+    parts = _CORE.fullmatch(chunk)
+    if not parts or _QUANTITY.fullmatch(parts[2]) or not any(map(str.isalpha, chunk)):
+        return ()
+    before, core, after = parts.groups()
+    found = [(before, word, after) for word in _plain_words(core) if word != core]
+    if _MASKED.fullmatch(core) and core.count(MASK) < len(core) * 0.7:
+        found.insert(0, (before, core.replace("#", MASK), after))
+    if after.startswith(MASK * 2) and MASK not in before and core.isalpha() and len(chunk) > 3:
+        found.append((before, core + MASK * after.count(MASK), after.replace(MASK, "")))
+    if " " in core and len(core) > 8:  # "a c o c a i n e" and "f u c k u" run a one-letter word into the spaced one
+        if core[0] in _ONE_LETTER_WORDS:
+            found += [(core[:2], word, after) for word in _plain_words(core[2:]) if len(word) > 3]
+        if core[-1] in _ONE_LETTER_WORDS:
+            found += [(before, word, core[-2:]) for word in _plain_words(core[:-2]) if len(word) > 3]
+    return tuple(dict.fromkeys(found))
+
+
+def _plain_words(core: str) -> Iterator[str]:
+    joined = core if "'" in core else _SEPARATORS.sub("", core)
+    for word in dict.fromkeys((joined, *(form.translate(leet) for form in (joined, core) for leet in _LEET))):
+        # Shorter results would read "e.g" and "h3" as words.
+        if len(word) > 2 and word.isalpha():
+            yield word
+            yield from _unstretched(word)
+
+
+def _unstretched(word: str) -> Iterator[str]:
+    """A letter typed three times or more stands for one or two. Two stay two, or "good" would be "god"."""
+    pieces = _TRIPLE.split(word)
+    runs = len(pieces) // 2
+    for counts in product((1, 2), repeat=min(runs, 4)) if runs else ():
+        lengths = iter(counts)
+        plain = "".join(piece * next(lengths, 1) if odd % 2 else piece for odd, piece in enumerate(pieces))
+        if len(plain) > 2:
+            yield plain

@@ -1,0 +1,117 @@
+"""Undo the ways in which the same text can be typed, and remember where each character came from.
+
+These steps cannot invent a word. Those that can, such as reading 1 as i, are left to the matcher (`latin.py`,
+`japanese.py`), which takes them only when they lead to a listed term.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from ingo_lexicon.characters import FOREIGN_LOOKALIKES, PLAIN, VOICING
+from ingo_lexicon.tokens import Token, tokenize
+
+Rewrite = Callable[[re.Match[str]], str]
+Step = tuple[re.Pattern[str], Rewrite]
+
+
+class Folded:
+    """Text after some rewriting."""
+
+    def __init__(self, text: str, history: tuple[tuple[Step, str], ...] = ()) -> None:
+        self.text = text
+        self._history = history  # each step that changed something, with the text before it
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """Where the non-empty `text[start:end]` was before the rewriting."""
+        for trail in self._trails:
+            start, end = trail.source(start)[0], trail.source(end - 1)[1]
+        return start, end
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        return tokenize(self.text)
+
+    @cached_property
+    def _trails(self) -> list["_Trail"]:
+        return [_Trail(step, before) for step, before in reversed(self._history)]
+
+
+def fold(text: str) -> Folded:
+    """Lower-case the text and undo width, styled letters, hidden marks, emphasis and percent-encoding."""
+    folded = rewrite(text, _ASCII_STEPS if text.isascii() and "%" not in text else _STEPS)
+    folded.text = folded.text.lower()
+    return folded
+
+
+def rewrite(text: str, steps: tuple[Step, ...]) -> Folded:
+    history: tuple[tuple[Step, str], ...] = ()
+    for step in steps:
+        before, text = text, step[0].sub(step[1], text)
+        if text != before:
+            history += ((step, before),)
+    return Folded(text, history)
+
+
+class _Trail:
+    """The way back through one step. Most messages need no span, so it is found by doing the step again."""
+
+    def __init__(self, step: Step, before: str) -> None:
+        # Pieces of the new text: where each starts, its source, and whether they correspond one to one.
+        self._starts, self._sources, shift = [0], [(0, 0, True)], 0
+        for match in step[0].finditer(before):
+            old, new, (start, end) = match[0], step[1](match), match.span()
+            if len(new) != len(old):
+                self._sources.extend(_sources(old, new, start))
+                self._starts.extend(range(start + shift, start + shift + len(new) + 1))
+                self._sources.append((end, end, True))
+                shift += len(new) - len(old)
+
+    def source(self, index: int) -> tuple[int, int]:
+        piece = bisect_right(self._starts, index) - 1
+        start, end, one_to_one = self._sources[piece]
+        offset = index - self._starts[piece]
+        return (start + offset, start + offset + 1) if one_to_one else (start, end)
+
+
+def _sources(old: str, new: str, start: int) -> Iterator[tuple[int, int, bool]]:
+    """A step that only deletes keeps each character's place; otherwise each stands for the whole match."""
+    places = [-1]
+    for character in new:
+        places.append(old.find(character, places[-1] + 1))
+    if len(new) < 2 or -1 in places[1:]:
+        return ((start, start + len(old), False) for _ in new)
+    return ((start + place, start + place + 1, False) for place in places[1:])
+
+
+def _as_latin(match: re.Match[str]) -> str:
+    """соcаine is cocaine, but Russian stays Russian."""
+    word, text = match[0], match.string
+    beside = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
+    mixed = any(c.isascii() and c.isalpha() for c in beside)
+    if mixed or (len(word) > 2 and all(c in FOREIGN_LOOKALIKES for c in word)):
+        return "".join(FOREIGN_LOOKALIKES.get(c, c) for c in word)
+    return word
+
+
+def _voiced(match: re.Match[str]) -> str:
+    """ｶﾞ and カ゛ are ガ, never カ; a mark that voices nothing is dropped."""
+    return unicodedata.normalize("NFC", match[0][:2]).rstrip(VOICING)
+
+
+_ONE_ENCODED = (
+    "%[0-7][0-9a-f]|%[cd][0-9a-f]%[89ab][0-9a-f]|%e[0-9a-f](?:%[89ab][0-9a-f]){2}|%f[0-4](?:%[89ab][0-9a-f]){3}"
+)
+_PERCENT: Step = re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda m: unquote(m[0])
+_CHARACTERS: Step = re.compile("[^ -~\nぁ-ゖァ-ー一-鿿、。]"), lambda m: PLAIN[ord(m[0])]
+_VOICING: Step = re.compile(f"(?s).?[{VOICING}]+"), _voiced
+_LOOKALIKES: Step = re.compile("[α-ԯ][α-ԯ]*"), _as_latin
+_EMPHASIS: Step = re.compile(r"([*_~])\1([^\s*_~]{1,40})\1\1"), lambda m: m[2]
+_STRETCHED_KANA: Step = re.compile(r"([ぁ-ゖァ-ー])\1\1+"), lambda m: m[1]
+_SPACES: Step = re.compile("   *"), lambda m: " "
+
+_STEPS = (_PERCENT, _CHARACTERS, _VOICING, _LOOKALIKES, _EMPHASIS, _STRETCHED_KANA, _SPACES)
+_ASCII_STEPS = (_CHARACTERS, _EMPHASIS, _SPACES)

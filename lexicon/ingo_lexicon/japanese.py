@@ -1,0 +1,216 @@
+"""Find terms that are not plain ASCII: Japanese, emoji and other scripts.
+
+An automaton over a loose skeleton of the text proposes hits. Only then is Sudachi asked whether they are words.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+
+from daachorse import CharwiseDoubleArrayAhoCorasick
+
+from ingo_lexicon.characters import Table
+from ingo_lexicon.entries import Entry, Hit
+from ingo_lexicon.folding import Folded
+from ingo_lexicon.tokens import (
+    AUXILIARY,
+    NOUN,
+    PARTICLE,
+    SYMBOL,
+    VERB,
+    Token,
+    inner_boundaries,
+    is_japanese,
+    lemmas,
+    tokenize,
+)
+
+HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+_LOOKALIKES = dict(zip("力夕工口二卜八才千匕ぁぃぅぇぉゃゅょ", "かたえろにとはおちひあいうえおやゆよ", strict=True))
+_STRETCH = "ー~"
+_DRAWL = "ー~ぁぃぅぇぉっァィゥェォッ"
+_SENTENCE_END = re.compile("[。!?\n]")
+_KATAKANA = re.compile("[ァ-ヶ]")
+_DISTINCTIVE = 5  # a term this long does not turn up by chance across words
+# What can follow a stem, by the last kana of the dictionary form.
+_ENDINGS = {
+    "う": "わいえおっ",
+    "く": "かきけこいっ",
+    "ぐ": "がぎげごい",
+    "す": "さしせそ",
+    "つ": "たちてとっ",
+    "ぬ": "なにねのん",
+    "ぶ": "ばびべぼん",
+    "む": "まみめもん",
+    "る": "らりれろったてなまよさずちん",
+    "い": "かくけそさすっ",
+}
+
+
+def _skeletal(character: str) -> str:
+    """Katakana and its look-alikes become hiragana; spaces, punctuation and long-vowel marks vanish."""
+    if character in "ー○●☆★♡♥" or unicodedata.category(character)[:2] in ("Sm", "Sk") or _is_gap(character):
+        return ""
+    kana = character.translate(HIRAGANA)
+    return _LOOKALIKES.get(kana, kana)
+
+
+def _is_gap(character: str) -> bool:
+    return character.isspace() or unicodedata.category(character)[0] == "P"
+
+
+SKELETON = Table(_skeletal)
+
+
+class JapaneseMatcher:
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        by_pattern: dict[str, list[tuple[Entry, bool]]] = defaultdict(list)
+        for entry in entries:
+            skeleton = entry.text.translate(SKELETON)
+            by_pattern[skeleton].append((entry, False))
+            for ending in _ENDINGS.get(entry.text[-1], "") if len(skeleton) > 1 else "":
+                by_pattern[skeleton[:-1] + ending.translate(SKELETON)].append((entry, True))
+            if entry.text.endswith("する") and len(skeleton) > 2:
+                for ending in "しさせ":
+                    by_pattern[skeleton[:-2] + ending].append((entry, True))
+        self._entries = list(by_pattern.values())
+        self._automaton = CharwiseDoubleArrayAhoCorasick(list(by_pattern))
+
+    def find(self, folded: Folded) -> list[Hit]:
+        text = folded.text
+        skeleton = text.translate(SKELETON)
+        proposed = self._automaton.find_overlapping(skeleton)
+        if not proposed:
+            return []
+        places = [at for at, character in enumerate(text) if SKELETON[ord(character)]]
+        hits = []
+        for first, last, index in proposed:
+            start, end = places[first], places[last - 1] + 1
+            for entry, inflected in self._entries[index]:
+                stop = _inflection_end(folded, entry, start, end) if inflected else _word_end(folded, entry, start, end)
+                if stop:
+                    hits.append(Hit(entry.term, start, stop))
+        return hits
+
+
+def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
+    """Where the term ends, if that is what stands at this span."""
+    text, listed = folded.text, entry.text
+    while listed[-1] in _STRETCH and end < len(text) and text[end] in _STRETCH:
+        end += 1
+    typed = text[start:end]
+    if typed != listed and not _could_spell(typed, listed):
+        return None
+    if not is_japanese(listed):
+        return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
+    if entry.open_start and entry.open_end:
+        return end
+    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    if len(listed) >= _DISTINCTIVE:
+        # Sudachi cuts unknown words anywhere, so only a longer word that it knows rules this one out.
+        if first is not last or not first.base:
+            return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
+    elif _is_grammar(folded, start, end):
+        return None
+    if not ((entry.open_start or _starts(first, start, listed)) and (entry.open_end or _ends(last, end, listed))):
+        return None
+    return end if typed == listed or not _another_word(folded, listed, start, end) else None
+
+
+def _inflection_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
+    """殴っ is 殴る if Sudachi says so."""
+    text = folded.text
+    if not (entry.open_start or _starts(_token_at(folded, start), start, entry.text)):
+        return None
+    wanted = entry.text.translate(HIRAGANA)
+    for token in (_token_at(folded, end - 1), _token_at(folded, max(end - 2, start))):
+        for base in (token.base, token.lemma):
+            whole = (text[start : token.start] + base)[max(start - token.start, 0) :]
+            if token.base and "".join(c for c in whole if not _is_gap(c)).translate(HIRAGANA) == wanted:
+                return token.end
+    return None
+
+
+def _is_grammar(folded: Folded, start: int, end: int) -> bool:
+    """The particles of 雨だしね are not しね, and the potential 死ねない is not the command 死ね."""
+    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    if first.pos in (PARTICLE, AUXILIARY) and start and not _KATAKANA.match(first.surface):
+        before = _token_at(folded, start - 1)
+        return first is last or before.pos not in ("代名詞", SYMBOL)
+    after = _token_at(folded, end)
+    return (
+        last.pos == VERB
+        and last.surface[-1] in "えけせてねめれ"
+        and after.start == end
+        and after.pos == AUXILIARY
+        and after.lemma in ("ない", "ます", "た", "ず")
+    )
+
+
+def _could_spell(typed: str, listed: str) -> bool:
+    """The skeleton is looser than any disguise: ビル is not ビール, and 口 alone is not ロ."""
+    if sum(map(typed.count, _STRETCH)) < listed.count("ー") and len(listed) <= _DISTINCTIVE:
+        return False
+    if _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:
+        return False
+    if any(kanji in listed and kanji not in typed for kanji in "力夕工口二卜八才千匕"):
+        return False
+    return not any(c in typed and c not in listed for c in "力夕工口二卜八才千匕") or bool(_KATAKANA.search(typed))
+
+
+def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
+    """Whether a span that is spelled unlike the term is innocent: カース, the verb かす, or バ カ ン ス."""
+    text = folded.text
+    typed = text[start:end]
+    if any(map(_is_gap, typed)):
+        gap = next(filter(_is_gap, typed))
+        before, word, after = (
+            part.replace(gap, "") for part in (text[max(start - 8, 0) : start], typed, text[end : end + 8])
+        )
+        tokens = tokenize(before + word + after)
+        edges = len(before), len(before) + len(word)
+        return any(token.base and token.start < edge < token.end for token in tokens for edge in edges)
+    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    if len(listed) > 3 or (_KATAKANA.search(typed) and first is not last):
+        return False
+    if first is not last:
+        return last.pos in (PARTICLE, AUXILIARY) and not any(mark in typed for mark in _STRETCH)
+    if not first.base:
+        return False
+    if len(typed) == len(listed):
+        return first.pos != NOUN and first.lemma not in lemmas(listed)
+    return typed == first.base and typed != typed.translate(
+        HIRAGANA
+    )  # ー spells katakana words, and stretches the rest
+
+
+def _token_at(folded: Folded, index: int) -> Token:
+    return folded.tokens[bisect_right(folded.tokens, index, key=lambda token: token.start) - 1]
+
+
+def _starts(token: Token, at: int, listed: str) -> bool:
+    rest = token.surface[: at - token.start]
+    return not rest or _divides(token, len(rest), rest, listed)
+
+
+def _ends(token: Token, at: int, listed: str) -> bool:
+    rest = token.surface[at - token.start :]
+    return (
+        not rest.strip(_DRAWL) or (token.pos, rest) == (VERB, "よ") or _divides(token, at - token.start, rest, listed)
+    )
+
+
+def _divides(token: Token, cut: int, rest: str, listed: str) -> bool:
+    """Whether a token is a compound with a joint here. Sudachi takes an unknown run of katakana for one word."""
+    if token.base:
+        return cut in inner_boundaries(token.surface)
+    return len(listed) > 3 or "・" in token.surface[cut - 1 : cut + 1] or (len(rest) > 1 and bool(lemmas(rest[:20])))
+
+
+def _apart(text: str, at: int, wildcard: bool) -> bool:
+    """In scripts that put spaces between words, an edge cannot have letters on both sides."""
+    pair = text[max(at - 1, 0) : at + 1]
+    return wildcard or len(pair) < 2 or not pair.isalnum() or is_japanese(pair)

@@ -1,0 +1,107 @@
+"""Find a lexicon's terms in folded text."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ingo_lexicon.entries import Entry, Hit
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.folding import Folded
+from ingo_lexicon.japanese import HIRAGANA, SKELETON, JapaneseMatcher
+from ingo_lexicon.latin import LatinMatcher
+from ingo_lexicon.terms import Mode, Term
+
+__all__ = ["LONGEST_TERM", "Hit", "Matcher", "check_term", "term_key"]
+
+LONGEST_TERM = 260  # Discord's limit for an AutoMod pattern
+_REGEX_MEMORY = 1 << 20
+
+
+class Matcher:
+    """Immutable. `base` is shared, not copied, and its entries give way to those here that have the same key."""
+
+    def __init__(self, terms: Iterable[Term], base: "Matcher | None" = None) -> None:
+        entries = {}
+        for term in terms:
+            if term.mode is not Mode.SEED:
+                entry = _checked(term)
+                entries[_key(entry)] = entry
+        self._terms = {key: entry.term for key, entry in entries.items()}
+        self._base = base
+        self._overridden = {base._terms[key] for key in entries if key in base._terms} if base else set()
+        self._patterns = [(e.term, _compile(e.term)) for e in entries.values() if e.term.is_regex]
+        latin = [e for e in entries.values() if not e.term.is_regex and e.text.isascii()]
+        others = [e for e in entries.values() if not e.term.is_regex and not e.text.isascii()]
+        self._latin = LatinMatcher(latin) if latin else None
+        self._japanese = JapaneseMatcher(others) if others else None
+
+    @property
+    def terms(self) -> list[Term]:
+        inherited = self._base.terms if self._base else []
+        return [term for term in inherited if term not in self._overridden] + list(self._terms.values())
+
+    def find(self, folded: Folded) -> list[Hit]:
+        """The hits in order, without those that lie inside an allowed phrase."""
+        hits = self._find_all(folded)
+        if not hits:
+            return hits
+        # An allowed phrase sorts before all that it covers.
+        ordered = sorted(dict.fromkeys(hits), key=lambda h: (h.start, -h.end, h.term.mode is not Mode.ALLOW))
+        kept, allowed_until, marked_until = [], 0, dict[Term, int]()
+        for hit in ordered:
+            if hit.term.mode is Mode.ALLOW:
+                allowed_until = max(allowed_until, hit.end)
+            elif hit.end > allowed_until and hit.end > marked_until.get(hit.term, 0):
+                kept.append(hit)
+                marked_until[hit.term] = hit.end
+        return kept
+
+    def _find_all(self, folded: Folded) -> list[Hit]:
+        text = folded.text
+        hits = self._latin.find(text) if self._latin else []
+        if self._japanese and not text.isascii():
+            hits += self._japanese.find(folded)
+        for term, pattern in self._patterns:
+            hits += [Hit(term, *match.span()) for match in pattern.finditer(text) if match.end() > match.start()]
+        if self._base:
+            hits += [hit for hit in self._base._find_all(folded) if hit.term not in self._overridden]
+        return hits
+
+
+def term_key(text: str) -> str:
+    """Entries with one key are the same term: Weed and ｗｅｅｄ, シャブ and しゃぶ."""
+    return _key(Entry.of(Term(text)))
+
+
+def check_term(term: Term) -> None:
+    """Raise IngoError if the entry could never match, or would match everything."""
+    _checked(term)
+
+
+def _key(entry: Entry) -> str:
+    if entry.term.is_regex:
+        return entry.term.text
+    return "*" * entry.open_start + entry.text.translate(HIRAGANA) + "*" * entry.open_end
+
+
+def _checked(term: Term) -> Entry:
+    if len(term.text) > LONGEST_TERM:
+        raise IngoError(f"the term {term.text[:20]!r}… is longer than {LONGEST_TERM} characters")
+    entry = Entry.of(term)
+    if term.is_regex:
+        if _compile(term).search(""):
+            raise IngoError(f"the pattern {term.text} matches every message")
+    elif not entry.text.translate(SKELETON):
+        raise IngoError(f"the term {term.text!r} has no letter, digit or emoji; write punctuation as a /pattern/")
+    return entry
+
+
+def _compile(term: Term) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive, options.log_errors, options.max_mem = False, False, _REGEX_MEMORY
+    try:
+        return re2.compile(term.text[1:-1], options)
+    except (re2.error, UnicodeError) as error:
+        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        raise IngoError(f"the pattern {term.text} is not valid RE2 syntax: {reason}") from None

@@ -1,0 +1,52 @@
+"""What has been learned from one community's messages."""
+
+import gzip
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import orjson
+
+from ingo_lexicon.errors import IngoError
+
+FORMAT = 1
+FILE_NAME = "model.json.gz"
+
+
+class BadModel(IngoError):
+    pass
+
+
+@dataclass(frozen=True)
+class Model:
+    harm: dict[str, float] = field(default_factory=dict)  # corrections to the packs' harm weights, from decisions
+
+    def to_bytes(self) -> bytes:
+        return gzip.compress(orjson.dumps({"format": FORMAT, "harm": self.harm}), compresslevel=6, mtime=0)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Model":
+        try:
+            stored = orjson.loads(gzip.decompress(data))
+            if stored["format"] != FORMAT:
+                raise BadModel(f"the model has format {stored['format']}, and this ingo reads {FORMAT}: upgrade ingo")
+            return cls(harm=stored["harm"])
+        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+            raise BadModel("the model is damaged, or is not an ingo model") from error
+
+    def save(self, folder: Path | str) -> None:
+        """Replace the model in a folder, in one step."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        draft = Path(folder, f"{FILE_NAME}.part")
+        draft.write_bytes(self.to_bytes())
+        draft.replace(Path(folder, FILE_NAME))
+
+    @classmethod
+    def load(cls, folder: Path | str) -> "Model":
+        path = Path(folder, FILE_NAME)
+        if not path.is_file():
+            raise BadModel(f"{folder} holds no model: write one with `ingo learn FILE --out {folder}`")
+        try:
+            return cls.from_bytes(path.read_bytes())
+        except BadModel as error:
+            raise BadModel(f"{path}: {error}") from error
