@@ -51,7 +51,7 @@ def _plain(character: str) -> str:
     if name.startswith(("LATIN", "MATHEMATICAL")) or " " in plain:
         plain = "".join(c for c in unicodedata.normalize("NFD", plain) if not unicodedata.combining(c))
     if len(plain) > _LONGEST_EXPANSION:
-        return character
+        return "\ufffd"
     return "".join(_SINGLE.get(c, c) for c in plain)
 
 

@@ -33,7 +33,7 @@ def spellings(chunk: str) -> tuple[Spelling, ...]:
     found = [(before, word, after) for word in _plain_words(core) if word != core]
     if _MASKED.fullmatch(core) and core.count(MASK) < len(core) * 0.7:
         found.insert(0, (before, core.replace("#", MASK), after))
-    if after.startswith(MASK * 2) and MASK not in before and core.isalpha() and len(chunk) > 3:
+    if core.isalpha() and after.startswith(MASK * max(len(core), 2)) and MASK not in before:
         found.append((before, core + MASK * after.count(MASK), after.replace(MASK, "")))
     if " " in core and len(core) > 8:  # "a c o c a i n e" and "f u c k u" run a one-letter word into the spaced one
         if core[0] in _ONE_LETTER_WORDS:
@@ -44,7 +44,7 @@ def spellings(chunk: str) -> tuple[Spelling, ...]:
 
 
 def _plain_words(core: str) -> Iterator[str]:
-    joined = core if "'" in core else _SEPARATORS.sub("", core)
+    joined = core if "'" in core or ".." in core else _SEPARATORS.sub("", core)
     for word in dict.fromkeys((joined, *(form.translate(leet) for form in (joined, core) for leet in _LEET))):
         # Shorter results would read "e.g" and "h3" as words.
         if len(word) > 2 and word.isalpha():

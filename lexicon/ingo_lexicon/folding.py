@@ -9,6 +9,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from urllib.parse import unquote
 
 from ingo_lexicon.characters import FOREIGN_LOOKALIKES, PLAIN, VOICING
@@ -84,7 +85,9 @@ def _sources(old: str, new: str, start: int) -> Iterator[tuple[int, int, bool]]:
         places.append(old.find(character, places[-1] + 1))
     if len(new) < 2 or -1 in places[1:]:
         return ((start, start + len(old), False) for _ in new)
-    return ((start + place, start + place + 1, False) for place in places[1:])
+    # A letter stands for the copies of it that were dropped after it.
+    ends = [after - len(old[place:after].lstrip(old[place])) for place, after in pairwise([*places[1:], len(old)])]
+    return ((start + place, start + end, False) for place, end in zip(places[1:], ends, strict=True))
 
 
 def _as_latin(match: re.Match[str]) -> str:
@@ -110,8 +113,9 @@ _CHARACTERS: Step = re.compile("[^ -~\nぁ-ゖァ-ー一-鿿、。]"), lambda m:
 _VOICING: Step = re.compile(f"(?s).?[{VOICING}]+"), _voiced
 _LOOKALIKES: Step = re.compile("[α-ԯ][α-ԯ]*"), _as_latin
 _EMPHASIS: Step = re.compile(r"([*_~])\1([^\s*_~]{1,40})\1\1"), lambda m: m[2]
+_BOLD_PHRASE: Step = re.compile(r"\*(?<![\w*]\*)\*(\w[^*]{1,400})\*\*(?![\w*])"), lambda m: m[1]  # or its end is a mask
 _STRETCHED_KANA: Step = re.compile(r"([ぁ-ゖァ-ー])\1\1+"), lambda m: m[1]
 _SPACES: Step = re.compile("   *"), lambda m: " "
 
-_STEPS = (_PERCENT, _CHARACTERS, _VOICING, _LOOKALIKES, _EMPHASIS, _STRETCHED_KANA, _SPACES)
-_ASCII_STEPS = (_CHARACTERS, _EMPHASIS, _SPACES)
+_STEPS = (_PERCENT, _CHARACTERS, _VOICING, _LOOKALIKES, _EMPHASIS, _BOLD_PHRASE, _STRETCHED_KANA, _SPACES)
+_ASCII_STEPS = (_CHARACTERS, _EMPHASIS, _BOLD_PHRASE, _SPACES)

@@ -15,6 +15,7 @@ from ingo_lexicon.terms import Mode
 _SPACE_FOR_THE_REST = bytes(c if c < 128 and chr(c).isalnum() else 32 for c in range(256))
 _SPACE_BETWEEN_CHUNKS = bytes(c if CHUNK.match(chr(c)) else 32 for c in range(256))
 _SINGLE_LETTERS = re.compile(rb" [^ ] {1,3}[^ ] {1,3}[^ ] ")
+_PLURAL_ENDS = re.compile("[a-z]{3}$")
 _WORD_GAPS = " \n-_+"
 _INSIDE_CONTRACTION = re.compile(r"(?<=[a-z]')[a-z]{1,2}\b|'t\b")
 
@@ -71,10 +72,10 @@ class LatinMatcher:
 
     @cached_property
     def _by_outline(self) -> dict[tuple[str, int], list[str]]:
-        """What f**k can stand for. Nobody masks an everyday word, so the terms that always flag come first."""
-        modes = {form: entry.term.mode for forms in self._forms for entry, form in forms if form.isalpha()}
+        """What f**k can stand for. People mask swearing most of all, and a guess should not be the worst one."""
+        terms = {form: entry.term for forms in self._forms for entry, form in forms if form.isalpha()}
         outlines = defaultdict(list)
-        for word in sorted(modes, key=lambda word: modes[word] is not Mode.ALWAYS):
+        for word in sorted(terms, key=lambda word: (terms[word].category != "obscenity", terms[word].severity)):
             outlines[word[0], len(word)].append(word)
         return outlines
 
@@ -86,7 +87,7 @@ def _skeleton(text: str) -> bytes:
 
 def _forms(entry: Entry) -> list[str]:
     word = entry.text
-    if entry.term.mode is Mode.CONTEXT or entry.open_end or len(word) < 3 or not word[-1].isalpha():
+    if entry.term.mode is Mode.CONTEXT or entry.open_start or entry.open_end or not _PLURAL_ENDS.search(word):
         return [word]
     return [word, word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")]
 

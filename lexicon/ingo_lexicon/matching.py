@@ -41,9 +41,13 @@ class Matcher:
 
     def find(self, folded: Folded) -> list[Hit]:
         """The hits in order, without those that lie inside an allowed phrase."""
+        return self.match(folded)[0]
+
+    def match(self, folded: Folded) -> tuple[list[Hit], list[Hit]]:
+        """What `find` gives, and the allowed phrases."""
         hits = self._find_all(folded)
         if not hits:
-            return hits
+            return hits, []
         # An allowed phrase sorts before all that it covers.
         ordered = sorted(dict.fromkeys(hits), key=lambda h: (h.start, -h.end, h.term.mode is not Mode.ALLOW))
         kept, allowed_until, marked_until = [], 0, dict[Term, int]()
@@ -53,7 +57,7 @@ class Matcher:
             elif hit.end > allowed_until and hit.end > marked_until.get(hit.term, 0):
                 kept.append(hit)
                 marked_until[hit.term] = hit.end
-        return kept
+        return kept, [hit for hit in ordered if hit.term.mode is Mode.ALLOW]
 
     def _find_all(self, folded: Folded) -> list[Hit]:
         text = folded.text

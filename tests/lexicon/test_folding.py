@@ -1,0 +1,67 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingo_lexicon.folding import fold
+
+AWKWARD = st.text(st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301оﬃİ㍿ﷺ\ud800\n") | st.characters(), max_size=60)
+
+
+@pytest.mark.parametrize(
+    ("typed", "folded"),
+    [
+        ("Ｈｅｌｌｏ　𝐖orld", "hello world"),
+        ("ʜᴇʟʟᴏ 🅷🅸", "hello hi"),
+        ("he\u200bl\u0336lo\u3164", "hello"),
+        ("café", "cafe"),
+        ("ｶﾞｽ カ゛ス カ\u3099ス", "ガス ガス ガス"),
+        ("ん゛", "ん"),
+        ("hеllо", "hello"),
+        ("он сказал привет", "он сказал привет"),
+        ("h**el**lo ~~there~~", "hello there"),
+        ("**hello there**", "hello there"),
+        ("%E9%87%8E%E8%8F%9C 100%", "野菜 100%"),
+        ("やばーーーい", "やばーい"),
+        ("a \t b", "a b"),
+        ("👍🏽❄️", "👍❄"),
+    ],
+)
+def test_folds(typed, folded):
+    assert fold(typed).text == folded
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "source"),
+    [
+        ("ｶﾞｽの元栓", "ガス", "ｶﾞｽ"),
+        ("㍿の野菜", "野菜", "野菜"),
+        ("a  b **c\u200bd** e", "cd", "c\u200bd"),
+        ("x/%E9%87%8E%E8%8F%9C/y", "菜", "%E8%8F%9C"),
+        ("ﬃx", "fi", "ﬃ"),
+    ],
+)
+def test_spans_lead_back(typed, word, source):
+    folded = fold(typed)
+    start = folded.text.index(word)
+    assert typed[slice(*folded.span(start, start + len(word)))] == source
+
+
+@given(AWKWARD)
+def test_every_character_has_a_source_in_order(text):
+    folded = fold(text)
+    spans = [folded.span(at, at + 1) for at in range(len(folded.text))]
+    assert all(0 <= start < end <= len(text) for start, end in spans)
+    assert spans == sorted(spans)
+
+
+@given(AWKWARD)
+def test_tokens_cover_all_but_white_space(text):
+    folded = fold(text + "です")
+    assert all(folded.text[token.start : token.end] == token.surface for token in folded.tokens)
+    assert "".join("".join(token.surface for token in folded.tokens).split()) == "".join(folded.text.split())
+
+
+@pytest.mark.parametrize("unit", ["野菜", "𠮷", "ﷺあ", "㌀"])
+def test_text_beyond_sudachis_limits_is_tokenised(unit):
+    folded = fold(unit * 20_000 + "です")
+    assert folded.tokens[-1].end == len(folded.text)

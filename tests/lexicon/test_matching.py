@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.folding import fold
+from ingo_lexicon.matching import Matcher, check_term, term_key
+from ingo_lexicon.terms import Mode, Term
+
+# For each term: texts with the hit in «», and texts with none.
+TEXTS = {
+    "heroin": "«h3r0in»;«h.e.r.o.i.n»;«HÉROÏN»;«h*roin»;«her0!n»;a «h e r o i n»;今日«heroin»ある;«h e r 0 1 n»!;"
+    "`«her`oin»;«h - e - r - o - i - n»;«heroin»'s;(«h3roin»);buy/«her01n»;«her0in»,cheap;«heroinnn»;"
+    "heroine;hero in a;her...oin",
+    "ass": "«a$$»;«@ss»;«a55»;«asssss»;«a s s»;«a**»;«asses»;45s;as;c l a s s;cl**ass**;$455;a.s",
+    "fuck": "«f**k»;«fvck»;«f u c k» u;«F#CK»;«f***»;«f*ck»!;**let it be fu**;f*",
+    "god": "«gooood»;good",
+    "kill you": "«kill  you»;«k1ll y0u»;«kill-you»;kill. you;skill you",
+    "kill u": "«kill u»;kill us",
+    "s": "«S»と草;it's;s3",
+    "don": "don't",
+    "cat*": "«cats»;«c4tnip»;bobcat",
+    "*cat": "«bobcat»;cats",
+    "*coin*": "«bitcoins»",
+    r"/b[ao]d\d+/": "«BAD12»;bed1",
+    "シャブ": "«しゃぶ»売ります;«ｼｬﾌﾞ»ある;«シ.ャ.ブ»;«シャ ブ»あるよ;«シヤブ»;«シャぶ»;«シ||ャ||ブ»;«シャーブ»;激安«シャブ»販売;"
+    "しゃぶしゃぶ;シャブシャブ食べた;おしゃぶり;フラッシャブル",
+    "カス": "この«かす»が;«カ ス»;«カス»ー;ゴミ«カス»;お金をかす;カース;全力スイング;カスペルスキー;そうか、すごい;"
+    "カ ス タ ー ド;フォーカス;ｶﾞｽ",
+    "バカ": "«ばーか»;«バーーカ»;«バ〜カ»;«ばか»じゃないの;«バカ»ァ;バ カ ン ス;ばかり;そばか、うどん;バーカウンター",
+    "死ね": "«死ね»よ;«死 ね»;«死ネ»;«死ね»ぇぇぇ;«死ーね»;必死ね;死ねない;死ねる",
+    "しね": "«しね»;お前«しね»;«シネ»;雨だしね;シネマ;いいしね",
+    "殴る": "«殴ら»れた;«殴り»たい;«殴 る»;殴打",
+    "きもい": "«キモかっ»た;«キモイ»;«きもーい»;きもち;焼きもいい;きもの",
+    "援交する": "«援交しよう»",
+    "大麻": "«大 麻»;乾燥«大麻»;«大・麻»;最大麻雀;最大 麻雀",
+    "ビール": "«びーる»;ビル",
+    "4ね": "お前«4ね»;14ね",
+    "マリファナ": "«まりふぁな»が;«マリファナ»クッキー",
+    "*シャブ*": "«シャブ»リ",
+    "🥦": "a«🥦»🍯",
+    "водка": "«ВОДКА»!;проводка",
+}
+
+
+def marks(terms, text, base=None):
+    folded = fold(text)
+    return [text[slice(*folded.span(hit.start, hit.end))] for hit in Matcher(terms, base).find(folded)]
+
+
+@pytest.mark.parametrize(("term", "text"), [(term, text) for term, texts in TEXTS.items() for text in texts.split(";")])
+def test_finds_the_term_and_invents_none(term, text):
+    expected = [text[text.index("«") + 1 : text.index("»")]] if "«" in text else []
+    assert marks([Term(term)], text.replace("«", "").replace("»", "")) == expected
+
+
+def test_an_allowed_phrase_excuses_only_its_own_span():
+    assert marks([Term("dick"), Term("moby dick", mode=Mode.ALLOW)], "Moby Dick, you DICK") == ["DICK"]
+
+
+def test_an_overlay_replaces_and_adds_without_touching_the_base():
+    base = Matcher([Term("weed"), Term("シャブ"), Term("pot")])
+    overlay = [Term("WEED", mode=Mode.ALLOW), Term("しゃぶ", "mine", Mode.CONTEXT), Term("snow")]
+    assert marks(overlay, "weed pot snow シャブ", base) == ["pot", "snow", "シャブ"]
+    assert Matcher(overlay, base).terms == [Term("pot"), *overlay]
+    assert len(base.find(fold("weed pot snow"))) == 2
+
+
+def test_a_mask_is_read_as_the_mildest_swearing():
+    terms = [Term("spic", "hate"), Term("shit", "obscenity")]
+    assert [hit.term.text for hit in Matcher(terms).find(fold("oh s***"))] == ["shit"]
+
+
+def test_spellings_of_one_term_share_a_key():
+    assert term_key("Ｗeed ") == term_key("weed") != term_key("weed*")
+    assert term_key("シャブ") == term_key("しゃぶ")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "no letter"), ("**", "no letter"), ("/a*/", "every message"), (r"/(a)\1/", "RE2"), ("x" * 261, "longer")],
+)
+def test_a_bad_entry_is_refused_with_its_cause(text, cause):
+    with pytest.raises(IngoError, match=cause):
+        check_term(Term(text))
+
+
+@given(st.text(max_size=30), st.integers(0, 3000), st.sampled_from(["heroin", "大麻", "ホワイトウィドー"]))
+def test_padding_cannot_hide_a_term(padding, length, term):
+    padding = (padding * length)[:length]
+    assert term in marks([Term(term)], f"{padding} ok。\n{term}\n。ok {padding}")
+
+
+@given(st.text(st.sampled_from("ab1$* .-\nシャブかすー力殴っ死ね🥦\u200b"), max_size=30))
+def test_hits_lie_inside_the_text(text):
+    terms = [Term(t) for t in ("abi", "a*", "*b", "シャブ", "カス", "殴る", "死ね", "🥦", "ab ab", "/b+/")]
+    folded = fold(text)
+    assert all(0 <= hit.start < hit.end <= len(folded.text) for hit in Matcher(terms).find(folded))
