@@ -1,0 +1,1 @@
+"""Rebuilds the packs' learned weights from public data and our own examples."""
