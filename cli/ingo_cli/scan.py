@@ -1,0 +1,110 @@
+"""ingo scan"""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+import orjson
+from rich.text import Text
+
+from ingo_cli.common import (
+    AsJson,
+    Lexicon,
+    ModelFolder,
+    NoPacks,
+    marked,
+    out,
+    printable,
+    progress_bars,
+    verdict_record,
+)
+from ingo_cli.inputs import Cluster, Dates, MessageFile
+from ingo_filter import Verdict
+from ingo_lexicon.message import Message
+from ingo_lexicon.workers import open_executor
+from ingo_plugins.readers import read_messages
+from ingo_plugins.scanning import Judged, Recipe, scan_in_chunks
+
+_MARGIN = 100  # characters shown around the hits of a long message
+
+
+def scan(
+    file: MessageFile,
+    lexicon: Lexicon = None,
+    no_packs: NoPacks = False,
+    model: ModelFolder = None,
+    as_json: AsJson = False,
+    dates: Dates = None,
+    cluster: Cluster = None,
+) -> None:
+    """Judge every message of a file or an export, and list those that are flagged.
+
+    Example: ingo scan slack-export.zip
+    """
+    recipe, messages = Recipe.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
+    with open_executor(cluster) as executor:
+        if as_json:
+            _write(scan_in_chunks(messages, recipe, _json_lines, executor))
+        else:
+            _list(scan_in_chunks(messages, recipe, _flagged, executor))
+
+
+def _json_lines(judged: Judged) -> list[bytes]:
+    return [orjson.dumps({"id": message.id} | verdict_record(verdict)) for message, verdict in judged]
+
+
+def _write(chunks: Iterable[list[bytes]]) -> None:
+    done = 0
+    with progress_bars() as progress:
+        for lines in chunks:
+            sys.stdout.buffer.write(b"\n".join([*lines, b""]))
+            _advance(progress, done := done + len(lines))
+    sys.stdout.buffer.flush()
+
+
+def _flagged(judged: Judged) -> tuple[int, list[tuple[Message, Verdict]]]:
+    pairs = list(judged)
+    return len(pairs), [pair for pair in pairs if pair[1].flagged]
+
+
+def _list(chunks: Iterable[tuple[int, list[tuple[Message, Verdict]]]]) -> None:
+    done, flagged, categories, terms = 0, 0, Counter[str](), Counter[str]()
+    with progress_bars() as progress:
+        for count, flags in chunks:
+            for message, verdict in flags:
+                _show(message, verdict)
+                categories.update({evidence.category for evidence in verdict.evidence})
+                terms.update({evidence.term for evidence in verdict.evidence if evidence.term})
+            flagged += len(flags)
+            _advance(progress, done := done + count)
+    share = f" ({flagged / done:.2%})" if flagged else ""
+    out.print(f"{flagged:,} of {done:,} message{'s' * (done != 1)} flagged{share}", style="bold")
+    for title, counts in (("Categories", categories), ("Commonest terms", terms)):
+        if counts:
+            ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:10]
+            out.print(printable(f"{title}: " + ", ".join(f"{name} {count:,}" for name, count in ranked)))
+
+
+def _show(message: Message, verdict: Verdict) -> None:
+    time = message.time and f"{message.time:%Y-%m-%d %H:%M}"
+    where = "  ".join(filter(None, [message.id, time, message.channel and f"#{message.channel}", message.user]))
+    reasons = dict.fromkeys(f"{e.category}: {e.term}" if e.term else e.category for e in verdict.evidence)
+    start = max(0, min(e.start for e in verdict.evidence) - _MARGIN)
+    end = max(e.end for e in verdict.evidence) + _MARGIN
+    quote = marked(message.text[start:end], ((e.start - start, e.end - start) for e in verdict.evidence))
+    entry = Text.assemble(
+        (printable(where), "dim"),
+        (f"  {verdict.score:.2f}  {printable(', '.join(reasons))}\n  ", "yellow"),
+        "…" * (start > 0),
+        quote,
+        "…" * (end < len(message.text)),
+    )
+    if out.is_terminal:
+        out.print(entry, end="\n\n", soft_wrap=True)
+    else:
+        print(entry.plain, end="\n\n")  # many times faster
+
+
+def _advance(progress: Callable[[str, int, int], None], done: int) -> None:
+    if not out.is_terminal:  # or the bar would be drawn over the results
+        progress("Scanning", done, 0)

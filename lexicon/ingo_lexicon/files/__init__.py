@@ -1,0 +1,83 @@
+"""Lexicon files: CSV, plain word lists and Discord AutoMod's keyword lists."""
+
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path, PurePath
+
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.files.lists import format_list, read_list
+from ingo_lexicon.files.sheet import COLUMNS, format_sheet, read_sheet
+from ingo_lexicon.files.table import find_header, plain
+from ingo_lexicon.files.text import BadFile, TextFile
+from ingo_lexicon.matching import check_term
+from ingo_lexicon.terms import CUSTOM, Mode, Severity, Term
+
+__all__ = ["FORMATS", "LARGEST_LEXICON", "BadFile", "format_lexicon", "parse_lexicon", "read_lexicon"]
+
+FORMATS = {"csv": ".csv", "words": ".txt", "automod": ".txt"}  # and the suffix of each
+LARGEST_LEXICON = 16 << 20  # bytes
+MOST_TERMS = 250_000
+
+_MODES = {mode.value: mode for mode in Mode}
+_SEVERITIES = {str(severity): severity for severity in Severity}
+
+
+def read_lexicon(path: Path | str) -> list[Term]:
+    with Path(path).open("rb") as file:
+        return parse_lexicon(file.read(LARGEST_LEXICON + 1), str(path))
+
+
+def parse_lexicon(data: bytes, name: str) -> list[Term]:
+    """Every entry of the file called `name`, or else BadFile with the first broken line."""
+    if len(data) > LARGEST_LEXICON:
+        raise BadFile(name, f"a lexicon may hold {LARGEST_LEXICON >> 20} MB at most")
+    terms: dict[tuple[str, bool], tuple[int, Term]] = {}
+    for line, row in _rows(TextFile(io.BytesIO(data), name)):
+        try:
+            term = _term(row)
+        except IngoError as error:
+            raise BadFile(name, str(error), line) from None
+        first_line, first = terms.setdefault((term.text, term.mode is Mode.SEED), (line, term))
+        if first.mode is not term.mode:
+            raise BadFile(name, f"{term.text!r} is {term.mode} here, but {first.mode} on line {first_line}", line)
+        if len(terms) > MOST_TERMS:
+            raise BadFile(name, f"a lexicon may hold {MOST_TERMS:,} terms at most", line)
+    return [term for _, term in terms.values()]
+
+
+def format_lexicon(terms: Iterable[Term], format: str = "csv") -> bytes:
+    """A file from which `parse_lexicon` reads the same entries."""
+    if format not in FORMATS:
+        raise IngoError(f"{format!r} is not a lexicon format: use {', '.join(FORMATS)}")
+    if format == "csv":
+        return format_sheet(terms).encode("utf-8-sig")  # without the mark, Excel garbles Japanese
+    return format_list(terms, ", " if format == "automod" else "\n").encode()
+
+
+def _rows(file: TextFile) -> Iterator[tuple[int, Mapping[str, str]]]:
+    header = find_header(file, COLUMNS)
+    is_sheet = PurePath(file.name).suffix.lower() in (".csv", ".tsv")
+    if header and (is_sheet or len(header.places) > 1):
+        return read_sheet(file, header)
+    if file.head.lstrip().startswith(('{"', "{\n", "{\r", "[{", '["', "[\n", "[\r")):
+        raise BadFile(file.name, "this is JSON; a lexicon is a CSV file or a list of words")
+    return read_list(file, is_sheet)
+
+
+def _term(row: Mapping[str, str]) -> Term:
+    text, mode, severity = row["term"].strip(), plain(row.get("mode", "")), plain(row.get("severity", ""))
+    if not text:
+        raise IngoError("the term is empty")
+    if mode and mode not in _MODES:
+        raise IngoError(f"{row['mode'][:40]!r} is not a mode: use {', '.join(_MODES)}")
+    if severity and severity not in _SEVERITIES:
+        raise IngoError(f"{row['severity'][:40]!r} is not a severity: use {', '.join(_SEVERITIES)}")
+    term = Term(
+        text,
+        plain(row.get("category", "")) or CUSTOM,
+        _MODES.get(mode, Mode.ALWAYS),
+        _SEVERITIES.get(severity, Severity.MEDIUM),
+        row.get("gloss", "").strip(),
+    )
+    check_term(term)
+    return term

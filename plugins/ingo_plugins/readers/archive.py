@@ -1,0 +1,72 @@
+"""The JSON files of a folder or a zip. Nothing is unpacked to disk."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import IO, Protocol
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from ingo_lexicon.files.text import BadFile, TextFile, check_unpacked
+
+MOST_FILES = 1_000_000
+DEEPEST = 4  # folders; a Slack Enterprise export that was zipped again has teams/NAME/CHANNEL in its own folder
+
+
+class Archive(Protocol):
+    names: list[str]  # with / between folders
+
+    def open(self, name: str) -> AbstractContextManager[TextFile]: ...
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        found = (file for depth in range(DEEPEST + 1) for file in path.glob("*/" * depth + "*.json"))
+        self.names = _listed(str(path), (file.relative_to(path).as_posix() for file in found))
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[TextFile]:
+        with (self._path / name).open("rb") as file:
+            yield TextFile(file, str(self._path / name))
+
+
+class Zip(AbstractContextManager["Zip"]):
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._name = name
+        with _explained(name):
+            self._zip = ZipFile(stream, metadata_encoding="utf-8")  # Slack does not mark its names as UTF-8
+        if "[Content_Types].xml" in self._zip.NameToInfo or "mimetype" in self._zip.NameToInfo:
+            raise BadFile(name, "this is a workbook or a document; in Excel, save it as CSV")
+        self.names = _listed(name, (name for name in self._zip.namelist() if name.endswith(".json")))
+        check_unpacked(name, stream.seek(0, 2), sum(self._zip.getinfo(name).file_size for name in self.names))
+
+    def __exit__(self, *_: object) -> None:
+        self._zip.close()
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[TextFile]:
+        shown = f"{self._name}/{name if name.isprintable() else ascii(name)}"
+        entry = self._zip.getinfo(name)
+        if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise BadFile(shown, "it has a password or an unusual compression: unpack the zip, and give its folder")
+        with _explained(shown), self._zip.open(entry) as file:
+            yield TextFile(file, shown)
+
+
+def _listed(archive: str, names: Iterator[str]) -> list[str]:
+    listed = list(islice(names, MOST_FILES + 1))
+    if len(listed) > MOST_FILES:
+        raise BadFile(archive, f"an export may hold {MOST_FILES:,} files at most")
+    return sorted({name for name in listed if not name.rpartition("/")[2].startswith("._")})  # macOS's side files
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise BadFile(name, "the names in the zip are not UTF-8: unpack it, and give its folder") from None
+    except (BadZipFile, NotImplementedError, EOFError, OSError, OverflowError, ValueError, zlib.error):
+        raise BadFile(name, "the zip is damaged or cut short") from None

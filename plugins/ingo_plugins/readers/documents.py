@@ -1,0 +1,98 @@
+"""JSON too large to load, read one value at a time."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ingo_lexicon.files.text import LONGEST_LINE, BadFile
+
+_SPACE = re.compile(r"\s*")
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+def _mended(record: dict[str, Any]) -> dict[str, Any]:
+    """Programs that cut a message short can leave half an emoji, which cannot be written out again."""
+    for key, value in record.items():
+        if type(value) is str and not value.isascii():
+            record[key] = _HALF_CHARACTER.sub("\ufffd", value)
+    return record
+
+
+_DECODER = json.JSONDecoder(object_hook=_mended, strict=False)
+
+
+class Document:
+    def __init__(self, name: str, blocks: Iterable[str], line: int = 1) -> None:
+        self.line = line
+        self._name, self._blocks, self._text, self._at = name, iter(blocks), "", 0
+
+    def peek(self) -> str:
+        """The next character that is not a space; none at the end."""
+        while True:
+            self._advance(_SPACE.match(self._text, self._at).end())  # type: ignore[union-attr]
+            if self._at < len(self._text) or not self._refill():
+                return self._text[self._at : self._at + 1]
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except RecursionError:
+                raise self._error("the JSON is nested too deeply") from None
+            except json.JSONDecodeError as error:
+                # Only a string fails far from the place where the text was cut.
+                cut = len(self._text) - error.pos < 20 or error.msg.startswith("Unterminated")
+                if not (cut and self._refill()):
+                    self._advance(error.pos)
+                    raise self._error(f"this is not valid JSON ({error.msg.removesuffix(' at')})") from None
+            except ValueError:
+                raise self._error("a number has too many digits") from None
+            else:
+                if end < len(self._text) or not self._refill():
+                    self._advance(end)
+                    return value
+
+    def items(self) -> Iterator[tuple[int, Any]]:
+        """The values of the array that comes next, each with its line."""
+        for _ in self._members("[", "]"):
+            yield self.line, self.value()
+
+    def keys(self) -> Iterator[Any]:
+        """The keys of the object that comes next. Read each one's value before asking for another."""
+        for _ in self._members("{", "}"):
+            key = self.value()
+            self._expect(":")
+            yield key
+
+    def finish(self) -> None:
+        if self.peek():
+            raise self._error("more follows the end of the JSON")
+
+    def _members(self, opening: str, closing: str) -> Iterator[None]:
+        self._expect(opening)
+        while self.peek() != closing:
+            yield
+            if self.peek() != closing:
+                self._expect(",")
+        self._expect(closing)
+
+    def _expect(self, mark: str) -> None:
+        if (found := self.peek()) != mark:
+            raise self._error(f"this is not valid JSON (expecting {mark!r})" if found else "the JSON is cut short")
+        self._at += 1
+
+    def _advance(self, to: int) -> None:
+        self.line += self._text.count("\n", self._at, to)
+        self._at = to
+
+    def _refill(self) -> bool:
+        if len(self._text) - self._at > LONGEST_LINE:
+            raise self._error(f"a record is over the limit of {LONGEST_LINE:,} characters")
+        if block := next(self._blocks, ""):
+            self._text, self._at = self._text[self._at :] + block, 0
+        return bool(block)
+
+    def _error(self, reason: str) -> BadFile:
+        return BadFile(self._name, reason, self.line)

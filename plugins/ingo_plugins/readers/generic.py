@@ -1,0 +1,91 @@
+"""JSON Lines, tables and plain text."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+from ingo_lexicon.files.table import Header, find_header, place_columns, read_table
+from ingo_lexicon.files.text import BadFile
+from ingo_plugins.readers.documents import Document
+from ingo_plugins.readers.rows import COLUMNS
+from ingo_plugins.readers.source import Reader, Row, Source
+
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (".csv", ".tsv")
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_RECORD_ON_ONE_LINE = re.compile(r"\s*\{[ \t]*[^\s]")
+
+
+def _is_json(source: Source) -> bool:
+    return source.suffix in _JSON_SUFFIXES or bool(_JSON_START.match(source.text.head))
+
+
+def _read_json(source: Source) -> Iterator[Row]:
+    on_lines = _RECORD_ON_ONE_LINE.match(source.text.head)
+    for line, record in _lines(source) if on_lines else _values(source):
+        if type(record) is not dict:
+            raise BadFile(source.name, 'a message must be an object, like {"text": "hello"}', line)
+        if "ts" in record and record.get("type") == "message":
+            raise BadFile(source.name, "this is one day of a Slack export, perhaps of a DM: give the whole export")
+        renamed = _renamed(tuple(record))
+        yield line, record | {field: record[key] for field, key in renamed} if renamed else record
+
+
+def _lines(source: Source) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(source.text.lines(), 1):
+        try:
+            yield number, orjson.loads(line)
+        except orjson.JSONDecodeError:
+            # The slow parser takes half an emoji and NaN, and otherwise says what is wrong.
+            if text := line.strip().removeprefix("\ufeff"):
+                document = Document(source.name, [text], number)
+                yield number, document.value()
+                document.finish()
+
+
+def _values(source: Source) -> Iterator[tuple[int, Any]]:
+    """An array of records, or records spread over lines as jq prints them."""
+    document = Document(source.name, source.text.blocks())
+    while start := document.peek():
+        records = document.items() if start == "[" else [(document.line, document.value())]
+        yield from records
+
+
+@lru_cache(maxsize=64)
+def _renamed(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(field, keys[place]) for field, place in place_columns(keys, COLUMNS).items() if keys[place] != field]
+
+
+def _header(source: Source) -> Header | None:
+    header = find_header(source.text, COLUMNS)
+    if header is None or source.suffix in _TABLE_SUFFIXES or len(header.places) > 1:
+        return header
+    # A line of chat can look like a header of one known column, so ask for more.
+    opens_with_text = header.line == 1 and "text" in map(str.lower, header.headings)
+    return header if opens_with_text and (len(header.headings) > 1 or not source.suffix) else None
+
+
+def _is_table(source: Source) -> bool:
+    return source.suffix in _TABLE_SUFFIXES or _header(source) is not None
+
+
+def _read_table(source: Source) -> Iterator[Row]:
+    if header := _header(source):
+        return read_table(source.text, header)
+    if source.text.head.strip():
+        raise BadFile(source.name, "no column is headed `text` (or `message`, `content`, `本文`)")
+    return iter(())
+
+
+def _read_text(source: Source) -> Iterator[Row]:
+    for number, line in enumerate(source.text.lines(), 1):
+        if not line.isspace():
+            yield number, {"text": line.rstrip("\r\n")}
+
+
+JSON = Reader("JSON Lines", _is_json, _read_json)
+TABLE = Reader("CSV", _is_table, _read_table)
+TEXT = Reader("plain text", lambda source: True, _read_text)

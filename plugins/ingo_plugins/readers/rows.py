@@ -1,0 +1,54 @@
+"""From a reader's rows to messages."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ingo_filter.filter import LONGEST_MESSAGE
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.files.table import plain
+from ingo_lexicon.message import Message
+from ingo_plugins.readers.dates import DateOrder, parse_time
+
+COLUMNS = {
+    "text": ("text", "message", "content", "body", "comment", "messagetext", "本文", "メッセージ", "内容", "テキスト"),
+    "id": ("id", "messageid"),
+    "user": ("user", "userid", "username", "author", "authorid", "sender", "ユーザー", "投稿者"),
+    "channel": ("channel", "channelid", "channelname", "room", "チャンネル"),
+    "time": ("time", "timestamp", "datetime", "createdat", "ts", "date", "日時", "投稿日時", "日付"),
+    "label": ("label", "ラベル"),
+}
+_LABELS = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false", "no"), False)
+
+
+def to_message(line: int, row: Mapping[str, Any], order: DateOrder | None) -> Message:
+    """A message with no id is known by its line."""
+    if "text" not in row:
+        raise IngoError("the record has no `text`")
+    text, id, user, channel = row["text"], row.get("id"), row.get("user"), row.get("channel")
+    if type(text) is not str:
+        text = _scalar("text", text)
+    if len(text) > LONGEST_MESSAGE:
+        raise IngoError(f"the message has {len(text):,} characters, over the limit of {LONGEST_MESSAGE:,}")
+    return Message(
+        text,
+        (id.strip() if type(id) is str else _scalar("id", id)) or str(line),
+        (user.strip() if type(user) is str else _scalar("user", user)) or None,
+        (channel.strip() if type(channel) is str else _scalar("channel", channel)) or None,
+        parse_time(row["time"], order) if "time" in row else None,
+    )
+
+
+def to_label(row: Mapping[str, Any]) -> bool:
+    label = plain(_scalar("label", row.get("label"))).removesuffix(".0")
+    if label not in _LABELS:
+        found = f"{label[:40]!r} is not a label" if label else "the message has no `label`"
+        raise IngoError(f"{found}: use 1 for harmful and 0 for harmless")
+    return _LABELS[label]
+
+
+def _scalar(field: str, value: object) -> str:
+    if isinstance(value, list | dict):
+        raise IngoError(f"`{field}` must be text or a number, not a list or an object")
+    if value is None or value != value:  # pandas writes NaN for an empty cell
+        return ""
+    return str(value).removesuffix(".0")

@@ -1,0 +1,61 @@
+"""Slack's workspace exports, zipped or unpacked."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+from ingo_lexicon.files.text import BadFile
+from ingo_plugins.readers.archive import Archive
+from ingo_plugins.readers.documents import Document
+from ingo_plugins.readers.source import Reader, Row, Source
+
+# Only the folders that these list are read. Direct messages are listed in dms.json and mpims.json.
+_CHANNEL_LISTS = ("channels.json", "groups.json")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_WRITTEN = (None, "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "file_share", "file_comment")
+_ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
+
+
+def _is_export(source: Source) -> bool:
+    return bool(source.archive and any(PurePosixPath(name).name in _CHANNEL_LISTS for name in source.archive.names))
+
+
+def _read(source: Source) -> Iterator[Row]:
+    assert source.archive
+    channels = set(_channel_folders(source, source.archive))
+    for name in source.archive.names:
+        path = PurePosixPath(unicodedata.normalize("NFC", name))  # macOS splits が into two characters
+        if path.parent not in channels or not _DAY.fullmatch(path.name):
+            continue
+        for line, post in _records(source, source.archive, name):
+            if post.get("subtype") in _WRITTEN and (text := post.get("text")):
+                channel, time = path.parent.name, post.get("ts")
+                text = re.sub("|".join(_ESCAPES), lambda match: _ESCAPES[match[0]], str(text))
+                user = post.get("user") or post.get("bot_id")
+                yield line, {"text": text, "id": f"{channel}/{time}", "user": user, "channel": channel, "time": time}
+
+
+def _channel_folders(source: Source, archive: Archive) -> Iterator[PurePosixPath]:
+    for name in archive.names:
+        path = PurePosixPath(unicodedata.normalize("NFC", name))
+        if path.name in _CHANNEL_LISTS:
+            for _, channel in _records(source, archive, name):
+                folder = unicodedata.normalize("NFC", str(channel.get("name")))
+                if not (channel.get("is_im") or channel.get("is_mpim") or folder.startswith("mpdm-")):
+                    yield path.parent / folder
+
+
+def _records(source: Source, archive: Archive, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    with archive.open(name) as file:
+        source.part = file.name
+        document = Document(file.name, file.blocks())
+        for line, record in document.items():
+            if not isinstance(record, dict):
+                raise BadFile(file.name, "this is not a record of a Slack export", line)
+            yield line, record
+        document.finish()
+
+
+SLACK = Reader("Slack export", _is_export, _read)
