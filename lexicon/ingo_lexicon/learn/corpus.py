@@ -14,6 +14,7 @@ from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind, Word, tokenize_chunk
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
+from ingo_lexicon.workers import map_in_order
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
@@ -115,7 +116,7 @@ def read_corpus(
     work = partial(tokenize_chunk, terms=tuple(terms))
     numbers: dict[Word, int] = {}
     chunks = []
-    for chunk in executor.map(work, batches) if executor and len(batches) > 1 else map(work, batches):
+    for chunk in map_in_order(executor, work, batches, few=2):
         renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in chunk.words], np.int32)
         chunks.append(chunk._replace(words=[], tokens=renumbered[chunk.tokens]))
         progress("Reading", min(len(chunks) * CHUNK_MESSAGES, len(texts)), len(texts))

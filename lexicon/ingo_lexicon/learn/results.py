@@ -3,8 +3,17 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ingo_lexicon.errors import IngoError
 from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Mode
+
+
+class TooLittleData(IngoError):
+    """Says what is missing, in English and in Japanese."""
+
+    def __init__(self, english: str, japanese: str = "") -> None:
+        super().__init__(english)
+        self.japanese = japanese or english
 
 
 class Decision(NamedTuple):
@@ -44,3 +53,19 @@ class Learned:
     suggestions: tuple[Suggestion, ...]  # codeword candidates, best first
     related: tuple[Suggestion, ...] = ()  # words that keep their company (在庫, 郵送)
     seeds: tuple[Suggestion, ...] = ()  # proposed polarity seeds
+
+
+@dataclass(frozen=True)
+class WordProfile:
+    """How a word is used. A deviation is WORD GINI's: 0 is perfectly even, and None means that it cannot be told."""
+
+    word: str
+    uses: int = 0
+    users: int | None = None
+    by_user: float | None = None
+    by_day: float | None = None
+    by_channel: float | None = None
+    standard: bool = False  # widely and evenly used, so it may be listed only as `context`
+    trend: tuple[int, ...] = ()
+    bad_neighbours: tuple[str, ...] = ()  # the nearest words in messages with a known term
+    good_neighbours: tuple[str, ...] = ()  # and in the rest

@@ -1,0 +1,105 @@
+"""ingo learn"""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import orjson
+import typer
+from rich.text import Text
+
+from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, err, marked, out, printable, progress_bars
+from ingo_cli.inputs import Cluster, Dates, MessageFile
+from ingo_filter import Filter
+from ingo_lexicon.learn.results import Suggestion
+from ingo_lexicon.terms import Term
+from ingo_lexicon.workers import open_executor
+from ingo_plugins.readers import read_for_learning
+
+if TYPE_CHECKING:
+    from ingo_bot.backtest import Backtest
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    HADA = "hada"
+    NOUNS = "nouns"
+
+
+class Show(StrEnum):
+    CODEWORDS = "codewords"
+    RELATED = "related"
+    SEEDS = "seeds"
+
+
+def learn(
+    file: MessageFile,
+    lexicon: Lexicon = None,
+    no_packs: NoPacks = False,
+    top: Annotated[int, typer.Option(metavar="N", min=1, help="How many words to list.")] = 20,
+    show: Annotated[
+        Show, typer.Option(help="List codewords, the words that go with them, or proposed polarity seeds.")
+    ] = Show.CODEWORDS,
+    method: Annotated[Method, typer.Option(help="Ours, that of Hada and others, or their baseline.")] = Method.DEFAULT,
+    folder: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", file_okay=False, help="Write a model for `scan --model`.")
+    ] = None,
+    send: Annotated[
+        str | None, typer.Option(metavar="COMMUNITY", help="Put the suggestions and model in this community's queue.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same input and seed give the same list.")] = 0,
+    as_json: AsJson = False,
+    dates: Dates = None,
+    cluster: Cluster = None,
+    config: Config = None,
+) -> None:
+    """Find new codewords in a file of messages, starting from the known ones.
+
+    Example: ingo learn slack-export.zip --lexicon ours.csv --out model
+    """
+    from ingo_bot.backtest import backtest
+    from ingo_bot.settings import load_settings
+    from ingo_lexicon.files import read_lexicon
+    from ingo_lexicon.learn import run
+
+    settings, own = load_settings(config), read_lexicon(lexicon) if lexicon else []
+    terms = Filter(own, packs=not no_packs).terms
+    if folder:
+        folder.mkdir(parents=True, exist_ok=True)  # fail before the long work, not after it
+    with open_executor(cluster) as executor, progress_bars() as progress:
+        messages = list(read_for_learning(file, settings.discord_training_permission, dates))
+        learned = run.learn(messages, terms, top=top, method=method, seed=seed, progress=progress, executor=executor)
+    if folder:
+        learned.model.save(folder)
+    found = {Show.CODEWORDS: learned.suggestions, Show.RELATED: learned.related, Show.SEEDS: learned.seeds}[show]
+    candidates = [Term(s.term, s.category, s.mode) for s in found if s.worth_review]
+    tried = backtest(messages, candidates, own, learned.model, packs=not no_packs)
+    (_print_json if as_json else _print_text)(found, {term.text: result for term, result in tried.items()})
+    if send:
+        from ingo_bot.learning.send import send_learned
+
+        sent = send_learned(settings, send, learned, messages)
+        err.print(f"Sent {sent.suggestions} suggestions to {sent.community}. Model {sent.version}: {sent.outcome}.")
+
+
+def _print_json(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> None:
+    for suggestion in found:
+        result = tried.get(suggestion.term)
+        record = asdict(suggestion) | {"backtest": result and {"flagged": result.flagged, "days": result.days}}
+        sys.stdout.buffer.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _print_text(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> None:
+    for rank, s in enumerate(found, 1):
+        facts = [s.category, f"like {s.stands_for}" if s.stands_for else "", f"score {s.score:.1f}", f"{s.uses} uses"]
+        facts += [f"{s.users} people" if s.users else ""]
+        name = Text(printable(s.term), "bold" if s.worth_review else "")
+        out.print(f"{rank:>3}", name, printable(f" {', '.join(filter(None, facts))}"), soft_wrap=True)
+        if result := tried.get(s.term):
+            out.print(f"    Worth review. As `{s.mode}`, it would have flagged {result.flagged} messages.")
+            for example in s.examples:
+                out.print("     ", marked(example.text, [(example.start, example.end)]), soft_wrap=True)
+    err.print(f"{sum(s.worth_review for s in found)} of {len(found)} are worth review.")
