@@ -14,6 +14,7 @@ class Member:
     roles: frozenset[str] = frozenset()
     admin: bool = False  # has Manage Server, or is a workspace admin
     automated: bool = False  # a webhook or another bot: there is nobody to warn or time out
+    outsider: bool = False  # of another organisation, in a shared channel: never a moderator, never collected
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,10 @@ class Post:
     parents: tuple[str, ...] = ()  # the channel (and category) whose settings it inherits, nearest first
     link: str = ""
     edited: bool = False
+
+    @property
+    def channels(self) -> tuple[str, ...]:
+        return (self.channel, *self.parents)
 
 
 @dataclass(frozen=True, slots=True)

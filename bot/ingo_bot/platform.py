@@ -24,8 +24,12 @@ class Ability(StrEnum):
 class PlatformError(IngoError):
     """The service refused or failed. `temporary` failures (429, 5xx, the network) are worth another try."""
 
-    def __init__(self, message: str, *, temporary: bool = False, retry_after: float | None = None) -> None:
+    def __init__(
+        self, message: str, *, japanese: str = "", temporary: bool = False, retry_after: float | None = None
+    ) -> None:
         super().__init__(message)
+        self.japanese = japanese
+        self.reasons: dict[Language, str] = {"en": message, "ja": japanese or message}
         self.temporary, self.retry_after = temporary, retry_after
 
 

@@ -1,0 +1,1 @@
+"""From a message to a case, and from a case to a decision."""

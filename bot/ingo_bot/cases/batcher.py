@@ -1,0 +1,46 @@
+"""Write many small things in few transactions, and keep them while the database is out of reach."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from ingo_bot.faults import StoreError, log_failure
+
+T = TypeVar("T")
+
+BATCH = 200
+
+
+class Batcher(Generic[T]):
+    def __init__(self, write: Callable[[list[T]], Awaitable[None]]) -> None:
+        self.waiting: list[T] = []
+        self.error: StoreError | None = None  # of the last write
+        self.lost = 0
+        self._write = write
+        self._writing = asyncio.Lock()
+        self._next: asyncio.Task[None] | None = None
+
+    def start(self) -> "asyncio.Task[None]":
+        """Begin to write what is waiting. All who ask during one write share the next."""
+        self._next = self._next or asyncio.create_task(self._drain())
+        return self._next
+
+    async def flush(self) -> None:
+        await asyncio.shield(self.start())
+
+    async def _drain(self) -> None:
+        async with self._writing:
+            self._next = None
+            for _ in range(0, len(self.waiting), BATCH):
+                batch, self.waiting[:BATCH] = self.waiting[:BATCH], []
+                try:
+                    await self._write(batch)
+                    self.error = None
+                except StoreError as error:
+                    if not self.error:
+                        log_failure("Storing", error)
+                    self.error, self.waiting[:0] = error, batch
+                    return
+                except Exception as error:  # trying these again would hold up all that follows
+                    self.lost += len(batch)
+                    log_failure("Storing", error)

@@ -1,0 +1,15 @@
+"""Time, which is always passed in."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+Clock = Callable[[], datetime]
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+def format_time(seconds: float) -> str:
+    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"

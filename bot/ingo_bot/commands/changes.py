@@ -1,0 +1,58 @@
+"""The log of what moderators did, and reverting a change to the lexicon."""
+
+from ingo_bot.cards import Button, Card, Field, Ref, Reply
+from ingo_bot.clock import format_time
+from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command
+from ingo_bot.faults import Refusal
+from ingo_bot.store.records import Records
+from ingo_bot.views.parts import describe, shorten
+from ingo_lexicon.terms import Term
+
+ENTRIES_A_PAGE = 10
+
+
+@command("log", PAGE)
+async def log(call: Call, page: int = 1) -> Reply:
+    say = call.say
+    shown = Page(page, ENTRIES_A_PAGE, await call.read(lambda records: records.audit.count()))
+    fields = tuple(
+        Field(
+            f"{entry.id} · {format_time(entry.time)}",
+            (
+                Ref("user", entry.user) if entry.user else "ingo",
+                f"{say(f'event.{entry.event}')} {shorten(entry.detail)}".strip(),
+            ),
+        )
+        for entry in await call.read(lambda records: records.audit.latest(shown.size, shown.offset))
+    )
+    text = say("log.text" if fields else "log.empty")
+    return Reply(
+        (Card(say("log.title"), text, fields=fields, footer=shown.footer(say), buttons=shown.buttons(call, "log")),)
+    )
+
+
+@command("revert", Parameter("change", "number", required=True, most=10**15))
+async def revert(call: Call, change: int) -> Reply:
+    if not (stored := await call.read(lambda records: records.audit.change(change))):
+        raise Refusal("no_change", number=change)
+    before, after = stored
+
+    def still_as_left(_: Records) -> None:
+        if any(call.community.own.get(key) != term for key, term in after.items()):
+            raise Refusal("changed_since", number=change)
+
+    number = await call.community.change_terms(call.user, "revert", str(change), before, still_as_left)
+    return changed(call, "changed.revert", number, change=change)
+
+
+def changed(call: Call, key: str, number: int, term: Term | None = None, *fields: Field, **values: object) -> Reply:
+    """The answer to a change of the lexicon, with a button that reverts it."""
+    say = call.say
+    card = Card(
+        text=say(key, term=shorten(term.text, 100) if term else "", **values),
+        fields=(Field(say("term.entry"), describe(term, say)), *fields) if term else fields,
+        buttons=(Button(say("button.revert"), f"revert:{number}"),),
+        footer=say("changed.footer", number=number),
+        tone="good",
+    )
+    return Reply((card,))

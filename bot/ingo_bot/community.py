@@ -1,0 +1,166 @@
+"""A community as it is held in memory. Each change is stored first, and then takes effect."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+
+from ingo_bot.config import Config
+from ingo_bot.faults import StoreError, log
+from ingo_bot.platform import Ability, Platform
+from ingo_bot.settings import Settings
+from ingo_bot.store.keys import Damaged
+from ingo_bot.store.records import Records, community_key
+from ingo_bot.store.store import Store
+from ingo_bot.store.terms import Entries, key_of, keys_for
+from ingo_bot.wording import Wording
+from ingo_filter import Filter, Verdict
+from ingo_filter.filter import Detector
+from ingo_lexicon.message import Message
+from ingo_lexicon.model import BadModel, Model
+from ingo_lexicon.packs import pack_terms
+from ingo_lexicon.terms import Term
+
+
+@cache
+def built_in() -> dict[str, Term]:
+    return {key_of(term): term for term in pack_terms()}
+
+
+def live_model(records: Records) -> Model | None:
+    """Raises Damaged or BadModel if it is corrupt."""
+    stored = records.runs.model(records.runs.live())
+    return Model.from_bytes(stored) if stored else None
+
+
+class Community:
+    def __init__(
+        self, id: str, platform: Platform, store: Store, settings: Settings, detectors: Sequence[Detector]
+    ) -> None:
+        self.id, self.platform, self.store, self.settings = id, platform, store, settings
+        self.key = community_key(store.key, id)
+        self.config = Config()
+        self.own: dict[str, Term] = {}
+        self.model: Model | None = None
+        self.model_damaged = False
+        self.filter = Filter(detectors=detectors)
+        self.edition = 0  # counts the changes after which the same text may be judged otherwise
+        self.excuses: set[str] = set()
+        self._detectors = detectors
+        self._changing = asyncio.Lock()
+
+    @property
+    def say(self) -> Wording:
+        return Wording(self.config.language or self.settings.language)
+
+    @property
+    def abilities(self) -> frozenset[Ability]:
+        return self.platform.abilities(self.id)
+
+    @property
+    def learning(self) -> bool:
+        """Whether its text may be collected or reach a learner. Every route to either asks here."""
+        return self.config.learning(self.settings, self.id)
+
+    @property
+    def paused(self) -> bool:
+        return self.config.paused_until > 0 and self.config.paused_until > self.store.now()
+
+    def entry(self, text: str) -> Term | None:
+        """The entry in force for a term."""
+        return next(
+            (entries[key] for key in keys_for(text) for entries in (self.own, built_in()) if key in entries), None
+        )
+
+    def judge(
+        self, text: str, channels: Sequence[str], earlier: Sequence[Message] = (), user: str | None = None
+    ) -> Verdict:
+        verdict = self.filter.check(text, earlier, user)
+        return verdict.under(lambda e: self.config.threshold(e.category, channels)) if self.config.rules else verdict
+
+    async def load(self) -> "Community":
+        self.config, self.own, self.excuses = await self.store.read(
+            self.id, lambda records: (records.config(), records.terms.all(), records.cases.excuses())
+        )
+        await self.load_model()
+        return self
+
+    async def load_model(self) -> None:
+        """Put the live model into service. If it is corrupt, the terms and the packs carry on without it."""
+        async with self._changing:
+            try:
+                model, self.model_damaged = await self.store.read(self.id, live_model), False
+            except (Damaged, BadModel):
+                model, self.model_damaged = None, True
+                log.error("The model of %s is damaged, and is left out", self.id)
+                with suppress(StoreError):
+                    await self.store.write(self.id, lambda records: records.outbox.notify("model_damaged"))
+            self.model, self.filter = model, await self._build(self.own, model)
+
+    async def configure(
+        self, user: str, event: str, detail: str, change: Callable[[Config], dict[str, object]]
+    ) -> None:
+        async with self._changing:
+            config = self.config.model_copy(update=change(self.config))
+
+            def save(records: Records) -> None:
+                records.set_config(config)
+                records.audit.add(user, event, detail)
+
+            await self.store.write(self.id, save)
+            self.config = config
+            self.edition += 1
+
+    async def change_terms(
+        self, user: str, event: str, detail: str, entries: Entries, also: Callable[[Records], object] | None = None
+    ) -> int:
+        """Change the lexicon, and return the change's number. If `also` raises, nothing changes."""
+        async with self._changing:
+            before = {key: self.own.get(key) for key in entries}
+            own = {key: term for key, term in {**self.own, **entries}.items() if term}
+            filter = await self._build(own, self.model)
+
+            def save(records: Records) -> int:
+                if also:
+                    also(records)
+                records.enrol()
+                records.terms.set(entries)
+                return records.audit.add(user, event, detail, (before, entries))
+
+            number = await self.store.write(self.id, save)
+            self.own, self.filter = own, filter
+            self.edition += 1
+            return number
+
+    async def _build(self, own: dict[str, Term], model: Model | None) -> Filter:
+        return await asyncio.to_thread(Filter, own.values(), model=model, detectors=self._detectors)
+
+
+class Communities:
+    """Loads each community when it is first needed."""
+
+    def __init__(
+        self, platforms: Sequence[Platform], store: Store, settings: Settings, detectors: Sequence[Detector]
+    ) -> None:
+        self.loaded: dict[str, Community] = {}
+        self._loading: dict[str, asyncio.Task[Community]] = {}
+        self._platforms = {platform.name: platform for platform in platforms}
+        self._shared = store, settings, detectors
+
+    def is_served(self, id: str) -> bool:
+        """False for a stored community whose platform is not running."""
+        return id.partition(":")[0] in self._platforms
+
+    async def get(self, id: str) -> Community:
+        if id in self.loaded:
+            return self.loaded[id]
+        if id not in self._loading:
+            self._loading[id] = asyncio.create_task(self._load(id))
+        return await asyncio.shield(self._loading[id])
+
+    async def _load(self, id: str) -> Community:
+        try:
+            self.loaded[id] = await Community(id, self._platforms[id.partition(":")[0]], *self._shared).load()
+            return self.loaded[id]
+        finally:
+            del self._loading[id]

@@ -1,0 +1,102 @@
+"""Post and refresh cards. Each is drawn when it is sent, so it shows the present state."""
+
+import asyncio
+import json
+import time
+from collections import defaultdict, deque
+
+from ingo_bot.cards import Card
+from ingo_bot.community import Community
+from ingo_bot.faults import log
+from ingo_bot.platform import Ability, PlatformError
+from ingo_bot.store.outbox import CARDS, Job
+from ingo_bot.store.records import Records
+from ingo_bot.store.store import Store
+from ingo_bot.views.cases import appeal_card, batch_card, case_card
+from ingo_bot.views.notices import notice_card
+from ingo_bot.views.suggestions import suggestion_card
+from ingo_bot.wording import Wording
+
+RAID_ALERTS, RAID_SECONDS = 10, 10  # this many alerts in this time are a raid
+GATHER_SECONDS = 2.0  # during one, alerts wait this long for others to share a card with
+LARGEST_BATCH = 200
+
+
+class Poster:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RAID_ALERTS))
+
+    async def deliver(self, community: Community, job: Job) -> None:
+        id, say, abilities = community.id, community.say, community.abilities
+        posted, card = await self._store.read(
+            id, lambda records: (records.outbox.posted(job.kind, job.subject), _draw(records, job, say, abilities))
+        )
+        if card and not posted and job.kind == "case" and await self._group(id):
+            return
+        channel, message = community.config.alerts or "", None
+        if card and posted:
+            await _update(community, *posted, card)
+        elif card:
+            # A notice or a suggestion may rightly be posted again; a case never.
+            occasion = str(job.id) if job.kind in ("notice", "suggestion") else job.subject
+            key = community.key.fingerprint("post", channel, job.kind, occasion)
+            message = await community.platform.post(id, channel, card, key)
+            if job.kind == "case":
+                self._alerted[id].append(time.monotonic())
+
+        def finish(records: Records) -> None:
+            records.outbox.finish(job)
+            if message and job.kind != "notice":
+                records.outbox.remember(job, channel, message)
+
+        await self._store.write(id, finish)
+        if posted and job.kind == "batch":  # each of a raid's actions asks for a refresh
+            await asyncio.sleep(GATHER_SECONDS / 4)
+
+    async def _group(self, community: str) -> bool:
+        """In a raid, put the waiting alerts on one card. False if the next one should go out alone."""
+        alerted = self._alerted[community]
+        raid = len(alerted) == RAID_ALERTS and time.monotonic() - alerted[0] < RAID_SECONDS
+        if raid:
+            await asyncio.sleep(GATHER_SECONDS)
+        waiting = await self._store.read(community, lambda records: records.outbox.unposted_cases(LARGEST_BATCH))
+        if len(waiting) < (2 if raid else RAID_ALERTS):
+            if raid:
+                alerted.clear()
+            return False
+        await self._store.write(community, lambda records: _make_batch(records, waiting))
+        # A backlog of full batches has nothing to wait for.
+        alerted.clear()
+        alerted.extend([time.monotonic()] * (RAID_ALERTS if len(waiting) < LARGEST_BATCH else 0))
+        return True
+
+
+async def _update(community: Community, channel: str, message: str, card: Card) -> None:
+    try:
+        await community.platform.update(community.id, channel, message, card)
+    except PlatformError as error:
+        if error.temporary:
+            raise
+        log.info("A card in %s can no longer be edited: %s", community.id, error)
+
+
+def _make_batch(records: Records, ids: list[int]) -> None:
+    records.cases.set_batch(ids)
+    records.outbox.cancel("case", ids)
+    records.outbox.add(CARDS, "batch", ids[0])
+
+
+def _draw(records: Records, job: Job, say: Wording, abilities: frozenset[Ability]) -> Card | None:
+    """None if its subject is gone."""
+    if job.kind == "notice":
+        key, values = json.loads(job.subject)
+        return notice_card(key, values, say)
+    if job.kind == "suggestion":
+        proposal = records.suggestions.get(int(job.subject))
+        return suggestion_card(records, proposal, say) if proposal else None
+    if job.kind == "batch":
+        cases = records.cases.in_batch(int(job.subject))
+        return batch_card(cases, say, abilities) if cases else None
+    case = records.cases.get(int(job.subject))
+    return (appeal_card if job.kind == "appeal" else case_card)(case, say, abilities) if case else None

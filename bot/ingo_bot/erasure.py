@@ -1,0 +1,62 @@
+"""Taking text out of the store: on request, at expiry, and when the bot is removed."""
+
+import math
+
+from ingo_bot.clock import DAY
+from ingo_bot.config import MAX_STRIKE_DAYS
+from ingo_bot.store.outbox import CARDS
+from ingo_bot.store.records import Records
+from ingo_bot.store.store import Store
+
+
+def forget_some(records: Records, user: str) -> int:
+    """Erase some of a member's text, and refresh the cards that quote it. Returns 0 when none is left."""
+    if count := records.messages.forget_some(user):
+        records.count_erasure()
+        return count
+    cases = records.cases.quoting(user)
+    for case in cases:
+        case.content = None
+        records.cases.save(case)
+        records.outbox.show(case)
+        records.count_erasure()
+    return len(cases)
+
+
+def finish_forgetting(records: Records, user: str, *, learning: bool) -> None:
+    # Examples from a file name no authors, so any of them may be this member's.
+    for proposal in records.suggestions.all():
+        if records.suggestions.prune_examples(proposal) or (proposal.from_file and proposal.suggestion.examples):
+            records.outbox.add(CARDS, "suggestion", proposal.id)
+    records.suggestions.drop_file_examples(before=math.inf)
+    if not learning:  # no next run will come
+        records.runs.retire_learned()
+    records.audit.add(user, "forget")
+
+
+async def expire(store: Store, community: str, days: int) -> None:
+    await store.erase(community, lambda records: _expire_some(records, days))
+
+
+async def erase_community(store: Store, community: str) -> None:
+    await store.write(community, Records.mark_removed)
+    await store.erase(community, Records.erase_some)
+    await store.scrub()
+
+
+def _expire_some(records: Records, days: int) -> int:
+    before = records.now - days * DAY
+    if count := records.messages.expire_some(before) or records.suggestions.drop_file_examples(before):
+        return count
+    quoting = records.cases.older_than(before)
+    for case in quoting:
+        case.content = None
+        if case.status == "open":
+            case.status = "expired"
+        records.cases.save(case)
+    # What is left feeds the statistics. The author's id stays only as long as a strike could count.
+    naming = records.cases.naming_before(before - MAX_STRIKE_DAYS * DAY)
+    for case in naming:
+        case.author, case.reporters, case.link = "", (), ""
+        records.cases.save(case)
+    return len(quoting) + len(naming)

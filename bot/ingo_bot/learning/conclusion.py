@@ -1,0 +1,46 @@
+"""Store what a run came to, in one transaction, and tell the moderators what they need to know."""
+
+from ingo_bot.learning.job import Result
+from ingo_bot.learning.proposal import Proposal
+from ingo_bot.store.outbox import CARDS
+from ingo_bot.store.records import Records
+from ingo_bot.store.runs import Source
+from ingo_bot.store.terms import key_of
+
+WATCHED_GROWTH = 1.5  # a watched word is posted again once its use has grown this much
+
+
+def conclude(records: Records, version: int, source: Source, result: Result) -> int:
+    """Returns how many suggestions it posts."""
+    previous = next((run.outcome for run in records.runs.history(2) if run.version != version), None)
+    own = records.terms.all()
+    posted = sum(_propose(records, p) for p in result.proposals if key_of(p.term) not in own)
+    figures = result.figures | {"suggestions": posted}
+    records.runs.finish(version, result.outcome, figures, result.model)
+    if source != "file" and result.outcome != "interrupted":
+        records.runs.retire_forgetful(version)
+    records.audit.add(None, f"run_{result.outcome}", f"v{version}")
+    # A daily run that goes well, or still lacks data, is not worth a moderator's attention.
+    routine = result.outcome == "accepted" or result.outcome == previous == "too_little"
+    if source != "schedule" or not routine:
+        key = "received" if (source, result.outcome) == ("file", "accepted") else result.outcome
+        records.outbox.notify(key, version=version, reason=result.reason, **figures)
+    return posted
+
+
+def _propose(records: Records, new: Proposal) -> bool:
+    """Queue a proposal, or refresh the evidence of the one for the same term. True if a card is posted."""
+    post = True
+    if known := records.suggestions.find(new.suggestion.term):
+        if not known.undecided:
+            return False
+        post = known.status == "watched" and new.suggestion.uses >= WATCHED_GROWTH * max(known.watched_at_uses, 1)
+        new = known.model_copy(
+            update={"suggestion": new.suggestion, "backtest": new.backtest, "from_file": new.from_file}
+        )
+        if post:
+            new.status = "pending"
+            records.outbox.forget_card("suggestion", new.id)
+    records.suggestions.save(new, fresh=True)
+    records.outbox.add(CARDS, "suggestion", new.id)
+    return post

@@ -1,0 +1,36 @@
+"""The far end of OneOffProcess: one job comes in on standard input, and its result leaves on standard output."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+
+from ingo_bot.faults import log_failure
+
+NICENESS = 10
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    with os.fdopen(os.dup(1), "wb") as results:
+        os.dup2(2, 1)  # whatever a library prints must not mix with the result
+        work, arguments, keywords = pickle.load(sys.stdin.buffer)
+        threading.Thread(target=_exit_with_bot, daemon=True).start()
+        try:
+            outcome = work(*arguments, **keywords), None
+        except Exception as error:
+            log_failure("A worker's job", error)
+            outcome = None, error
+        pickle.dump(outcome, results)
+
+
+def _exit_with_bot() -> None:
+    os.read(0, 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

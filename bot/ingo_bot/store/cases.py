@@ -1,0 +1,127 @@
+"""Cases, and the false alarms that moderators have excused."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from ingo_bot.cases.case import Case, Content
+from ingo_bot.store.keys import Damaged
+from ingo_bot.store.table import CHUNK, Table
+
+NOISY_DECISIONS = 5
+
+
+class TermRecord(NamedTuple):
+    term: str
+    alerts: int
+    confirmed: int
+    dismissed: int
+
+    @property
+    def precision(self) -> float | None:
+        decided = self.confirmed + self.dismissed
+        return self.confirmed / decided if decided else None
+
+    @property
+    def noisy(self) -> bool:
+        return self.confirmed + self.dismissed >= NOISY_DECISIONS and self.dismissed > self.confirmed
+
+
+class Cases(Table):
+    def save(self, case: Case) -> None:
+        """Store a case, and give a new one its id."""
+        case.id = self.insert(
+            "replace into cases values (:id, :community, :message, :author, :created, :status, :severity,"
+            " :strike, :batch, :state, :content)",
+            **case.model_dump(include={"message", "author", "created", "status", "severity", "strike", "batch"}),
+            id=case.id or None,
+            state=case.model_dump_json(exclude={"id", "content"}),
+            content=case.content and self.cipher.seal(case.content.model_dump_json().encode()),
+        )
+
+    def set_batch(self, ids: list[int]) -> None:
+        self.run(
+            "update cases set batch = :batch, state = json_set(state, '$.batch', :batch)"
+            " where community = :community and id in (select value from json_each(:ids))",
+            batch=ids[0],
+            ids=str(ids),
+        )
+
+    def get(self, id: int) -> Case | None:
+        return next(iter(self._where("id = :id", id=id)), None)
+
+    def about(self, channel: str, message: str) -> list[Case]:
+        return [c for c in self._where("message = :id", id=message) if c.kind == "name" or c.channel == channel]
+
+    def in_batch(self, batch: int) -> list[Case]:
+        return self._where("batch = :batch", batch=batch)
+
+    def quoting(self, author: str) -> list[Case]:
+        return self._where(f"author = :author and content is not null limit {CHUNK}", author=author)
+
+    def against(self, author: str) -> list[Case]:
+        """The cases that count against a member, newest first."""
+        return self._where("author = :author and strike is not null order by strike desc, id desc", author=author)
+
+    def waiting(self, limit: int, offset: int) -> list[Case]:
+        """Open cases, gravest and then oldest first."""
+        return self._where("status = 'open' order by severity desc, id limit :n offset :m", n=limit, m=offset)
+
+    def decided(self, since: float, limit: int) -> list[Case]:
+        return self._where(
+            "status in ('confirmed', 'dismissed') and content is not null and created >= :since"
+            " order by id desc limit :limit",
+            since=since,
+            limit=limit,
+        )
+
+    def older_than(self, before: float) -> list[Case]:
+        return self._where(f"(status = 'open' or content is not null) and created < :t limit {CHUNK}", t=before)
+
+    def naming_before(self, before: float) -> list[Case]:
+        return self._where(f"author != '' and created < :t limit {CHUNK}", t=before)
+
+    def strikes(self, author: str, since: float) -> int:
+        sql = "select count(*) from cases where community = :community and author = :author and strike > :since"
+        return int(self.value(sql, author=author, since=since))
+
+    def count(self, status: str) -> int:
+        sql = "select count(*) from cases where community = :community and status = :status"
+        return int(self.value(sql, status=status))
+
+    def by_term(self) -> list[TermRecord]:
+        """Noisy terms first, then the busiest."""
+        rows = self.run(
+            "select term.value, count(*), sum(status = 'confirmed'), sum(status = 'dismissed')"
+            " from cases, json_each(state, '$.terms') as term where community = :community group by 1"
+        )
+        return sorted(map(TermRecord._make, rows), key=lambda record: (not record.noisy, -record.alerts))
+
+    def by_day(self) -> list[tuple[str, str, int]]:
+        """(ISO date in UTC, category, cases)."""
+        return self.run(
+            "select date(created, 'unixepoch'), json_extract(state, '$.category'), count(*)"
+            " from cases where community = :community group by 1, 2"
+        ).fetchall()
+
+    def excuses(self) -> set[str]:
+        return set(
+            self.value(
+                "select coalesce(group_concat(fingerprint, ' '), '') from excuses where community = :community"
+            ).split()
+        )
+
+    def update_excuses(self, case: Case) -> None:
+        self.run("delete from excuses where community = :community and case_id = :id", id=case.id)
+        for fingerprint in set(case.excuses) if case.status == "dismissed" else ():
+            self.run("insert into excuses values (:community, :print, :id)", print=fingerprint, id=case.id)
+
+    def _where(self, condition: str, **values: object) -> list[Case]:
+        cases = []
+        sql = f"select id, state, content from cases where community = :community and {condition}"
+        for id, state, content in self.run(sql, **values).fetchall():
+            case = Case.model_validate_json(state)
+            case.id = id
+            with suppress(Damaged):  # the case can still be decided, as if its quote had expired
+                case.content = content and Content.model_validate_json(self.cipher.open(content))
+            cases.append(case)
+        return cases

@@ -1,0 +1,110 @@
+"""Collected messages: encrypted, and under pseudonyms."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import orjson
+
+from ingo_bot.events import Post
+from ingo_bot.store.keys import Cipher, Key
+from ingo_bot.store.table import Table
+from ingo_lexicon.message import Message
+
+PAGE = 5000
+_MENTION = re.compile(r"<@!?\w+(?:\|[^<>]*)?>")
+
+
+def without_mentions(text: str) -> str:
+    return _MENTION.sub("<@0>", text)
+
+
+@dataclass(frozen=True)
+class Archive:
+    """Messages as stored. Fetching and sending it costs the bot little: whoever reads it does the decrypting."""
+
+    key: Key
+    pages: tuple[bytes, ...] = ()
+
+    def messages(self) -> list[Message]:
+        """Oldest first. An id is the row's, by which `Messages.text` finds it again."""
+        cipher = Cipher(self.key)
+        return [
+            Message(
+                cipher.open(bytes.fromhex(text)).decode(), str(id), user, channel, datetime.fromtimestamp(time, UTC)
+            )
+            for time, id, user, channel, text in sorted(row for page in self.pages for row in orjson.loads(page))
+        ]
+
+
+class Messages(Table):
+    def add(self, posts: Sequence[Post]) -> None:
+        """Store messages, in place of their earlier versions."""
+        values: list[object] = []
+        for post in posts:
+            text = self.cipher.seal(without_mentions(post.text).encode())
+            values += (
+                self.community,
+                post.channel,
+                post.id,
+                self._pseudonym(post.author.id),
+                post.time.timestamp(),
+                text,
+            )
+        # One statement: `executemany` would queue for the interpreter's lock again after every row.
+        rows = ",".join(["(?,?,?,?,?,?)"] * len(posts))
+        self.db.execute(f"replace into messages (community, channel, message, user, time, text) values {rows}", values)
+
+    def delete(self, channel: str, ids: Iterable[str]) -> int:
+        return self.run(
+            "delete from messages where community = :community and channel = :channel"
+            " and message in (select value from json_each(:ids))",
+            channel=channel,
+            ids=orjson.dumps(list(ids)).decode(),
+        ).rowcount
+
+    def forget_some(self, user: str) -> int:
+        return self.delete_some("messages", "user = :user", user=self._pseudonym(user))
+
+    def close_some(self, channel: str) -> int:
+        return self.delete_some("messages", "channel = :channel", channel=channel)
+
+    def expire_some(self, before: float) -> int:
+        return self.delete_some("messages", "time < :before", before=before)
+
+    def count(self) -> int:
+        return int(self.value("select count(*) from messages where community = :community"))
+
+    def text(self, id: str | None) -> str | None:
+        sealed = self.value("select text from messages where community = :community and id = :id", id=id)
+        return self.cipher.open(sealed).decode() if sealed else None
+
+    def archive(self, since: float, limit: int) -> Archive:
+        """The newest messages. Each page is its own short read, so none holds up an erasure."""
+        pages, last = [], (float("inf"), 0)
+        while limit > 0:
+            page, count = self.run(
+                "select cast(json_group_array(json_array(time, id, user, channel, hex(text))) as blob), count(*)"
+                " from (select * from messages where community = :community and time >= :since"
+                " and (time, id) < (:time, :id) order by time desc, id desc limit :limit)",
+                since=since,
+                time=last[0],
+                id=last[1],
+                limit=min(limit, PAGE),
+            ).fetchone()
+            pages.append(page)
+            limit -= PAGE
+            if count < PAGE:
+                break
+            last = self.run(
+                "select time, id from messages where community = :community and (time, id) < (:time, :id)"
+                " order by time desc, id desc limit 1 offset :offset",
+                time=last[0],
+                id=last[1],
+                offset=PAGE - 1,
+            ).fetchone() or (since, 0)
+        return Archive(self.key, tuple(pages))
+
+    def _pseudonym(self, user: str) -> str:
+        return self.key.fingerprint("user", user)

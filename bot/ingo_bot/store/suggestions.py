@@ -1,0 +1,70 @@
+"""The queue of suggestions, and what was decided about each."""
+
+from dataclasses import replace
+
+from ingo_bot.learning.proposal import Proposal
+from ingo_bot.store.messages import Messages
+from ingo_bot.store.table import Table
+from ingo_lexicon.learn.results import Example
+from ingo_lexicon.matching import term_key
+
+
+class Suggestions(Table):
+    def save(self, proposal: Proposal, *, fresh: bool = False) -> None:
+        """Store a proposal, and give a new one its id. `fresh` evidence starts its time to expiry again."""
+        if not proposal.from_file:
+            examples = tuple(replace(example, text="") for example in proposal.suggestion.examples)
+            proposal.suggestion = replace(proposal.suggestion, examples=examples)
+        proposal.id = self.insert(
+            "replace into suggestions values (:id, :community, :key, :status, :score,"
+            " iif(:fresh, :now, (select updated from suggestions where id = :id)), :state)",
+            id=proposal.id or None,
+            key=self._key(proposal.suggestion.term),
+            status=proposal.status,
+            score=proposal.suggestion.score,
+            fresh=fresh,
+            state=self.cipher.seal(proposal.model_dump_json(exclude={"id"}).encode()),
+        )
+
+    def get(self, id: int) -> Proposal | None:
+        return next(iter(self._where("id = :id", id=id)), None)
+
+    def find(self, term: str) -> Proposal | None:
+        return next(iter(self._where("key = :key", key=self._key(term))), None)
+
+    def all(self) -> list[Proposal]:
+        return self._where("true order by score desc")
+
+    def undecided(self) -> list[Proposal]:
+        return self._where("status in ('pending', 'watched') order by status, score desc")
+
+    def examples(self, proposal: Proposal) -> list[Example]:
+        """Those of its examples that still exist, with their text."""
+        if proposal.from_file:
+            return list(proposal.suggestion.examples)
+        messages = Messages(self.db, self.community, self.key, self.now)
+        return [replace(e, text=text) for e in proposal.suggestion.examples if (text := messages.text(e.id))]
+
+    def prune_examples(self, proposal: Proposal) -> bool:
+        """Drop the examples whose messages are gone. True if there were any."""
+        left = tuple(self.examples(proposal))
+        if pruned := len(left) < len(proposal.suggestion.examples):
+            proposal.suggestion = replace(proposal.suggestion, examples=left)
+            self.save(proposal)
+        return pruned
+
+    def drop_file_examples(self, before: float) -> int:
+        quoting = [p for p in self._where("updated < :before", before=before) if p.from_file and p.suggestion.examples]
+        for proposal in quoting:
+            proposal.suggestion = replace(proposal.suggestion, examples=())
+            self.save(proposal)
+        return len(quoting)
+
+    def _key(self, term: str) -> str:
+        return self.key.fingerprint("term", term_key(term))
+
+    def _where(self, condition: str, **values: object) -> list[Proposal]:
+        rows = self.run(f"select id, state from suggestions where community = :community and {condition}", **values)
+        return [
+            Proposal.model_validate_json(self.cipher.open(state)).model_copy(update={"id": id}) for id, state in rows
+        ]

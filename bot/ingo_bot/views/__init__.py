@@ -1,0 +1,1 @@
+"""Each card, drawn once for every platform."""

@@ -1,0 +1,45 @@
+"""The card of a suggestion."""
+
+from collections.abc import Iterator
+
+from ingo_bot.cards import Button, Card, Field, Ref
+from ingo_bot.learning.proposal import Proposal
+from ingo_bot.store.records import Records
+from ingo_bot.views.parts import backtest_field, examples, shorten, sparkline
+from ingo_bot.wording import Wording
+from ingo_lexicon.terms import Mode
+
+EXAMPLES = 3
+
+
+def suggestion_card(records: Records, proposal: Proposal, say: Wording) -> Card:
+    found = proposal.suggestion
+    kind = "seed" if found.mode is Mode.SEED else "word"
+    lead = "stands_for" if found.stands_for and kind == "word" else kind
+    buttons = [Button(say("button.approve"), f"suggestion:{proposal.id}:approve", "primary")]
+    if proposal.status == "pending":
+        buttons.append(Button(say("button.watch"), f"suggestion:{proposal.id}:watch"))
+    buttons.append(Button(say("button.reject"), f"suggestion:{proposal.id}:reject", "danger"))
+    return Card(
+        title=say(f"suggestion.title.{kind}", term=shorten(found.term)),
+        text=say(f"suggestion.{lead}", term=found.stands_for, category=say.name("category", found.category)),
+        quotes=examples(records.suggestions.examples(proposal)[:EXAMPLES]),
+        fields=tuple(_fields(proposal, say)),
+        buttons=tuple(buttons) if proposal.undecided else (),
+        footer=say("suggestion.from_file") if proposal.from_file else "",
+        tone="good" if proposal.status == "approved" else "plain",
+    )
+
+
+def _fields(proposal: Proposal, say: Wording) -> Iterator[Field]:
+    found = proposal.suggestion
+    if found.uses:
+        key = "suggestion.uses_by" if found.users else "suggestion.uses"
+        yield Field(say("suggestion.use"), say(key, uses=found.uses, users=found.users))
+    if any(found.trend):
+        yield Field(say("suggestion.trend"), sparkline(found.trend))
+    yield Field(say("suggestion.mode"), f"{say.name('mode', found.mode)}: {say(f'mode_help.{found.mode}')}")
+    if found.mode is not Mode.SEED:
+        yield backtest_field(proposal.backtest, say)
+    if proposal.status != "pending" and proposal.moderator:
+        yield Field(say("case.status"), (say(f"status.{proposal.status}"), "·", Ref("user", proposal.moderator)))
