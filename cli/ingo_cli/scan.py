@@ -23,7 +23,7 @@ from ingo_filter import Verdict
 from ingo_lexicon.message import Message
 from ingo_lexicon.workers import open_executor
 from ingo_plugins.readers import read_messages
-from ingo_plugins.scanning import Judged, Recipe, scan_in_chunks
+from ingo_plugins.scanning import Judged, Recipe, flags_only, scan_in_chunks
 
 _MARGIN = 100  # characters shown around the hits of a long message
 
@@ -46,7 +46,7 @@ def scan(
         if as_json:
             _write(scan_in_chunks(messages, recipe, _json_lines, executor))
         else:
-            _list(scan_in_chunks(messages, recipe, _flagged, executor))
+            _list(scan_in_chunks(messages, recipe, flags_only, executor))
 
 
 def _json_lines(judged: Judged) -> list[bytes]:
@@ -62,16 +62,11 @@ def _write(chunks: Iterable[list[bytes]]) -> None:
     sys.stdout.buffer.flush()
 
 
-def _flagged(judged: Judged) -> tuple[int, list[tuple[Message, Verdict]]]:
-    pairs = list(judged)
-    return len(pairs), [pair for pair in pairs if pair[1].flagged]
-
-
-def _list(chunks: Iterable[tuple[int, list[tuple[Message, Verdict]]]]) -> None:
+def _list(chunks: Iterable[tuple[int, list[tuple[int, Message, Verdict]]]]) -> None:
     done, flagged, categories, terms = 0, 0, Counter[str](), Counter[str]()
     with progress_bars() as progress:
         for count, flags in chunks:
-            for message, verdict in flags:
+            for _, message, verdict in flags:
                 _show(message, verdict)
                 categories.update({evidence.category for evidence in verdict.evidence})
                 terms.update({evidence.term for evidence in verdict.evidence if evidence.term})

@@ -59,6 +59,12 @@ def scan_in_chunks(
     return map_in_order(executor, partial(_judge, pickle.dumps(recipe), digest), _chunks(messages), FEW_CHUNKS)
 
 
+def flags_only(judged: Judged) -> tuple[int, list[tuple[int, Message, Verdict]]]:
+    """A digest: the number of messages, and the flagged ones with their places among them."""
+    pairs = list(judged)
+    return len(pairs), [(place, message, verdict) for place, (message, verdict) in enumerate(pairs) if verdict.flagged]
+
+
 def _chunks(messages: Iterable[Message]) -> Iterator[_Chunk]:
     latest: dict[str | None, deque[Message]] = defaultdict(partial(deque, maxlen=CONTEXT_MESSAGES))
     for batch in _batches(messages):

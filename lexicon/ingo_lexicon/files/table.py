@@ -25,8 +25,8 @@ class Header(NamedTuple):
 
 
 def plain(cell: str) -> str:
-    """A keyword, however it was typed: ` Ａlways ` is `always`."""
-    return unicodedata.normalize("NFKC", cell).strip().lower()
+    """A keyword, however it was typed: ` Ａlways.` is `always`."""
+    return unicodedata.normalize("NFKC", cell).strip().rstrip(".。").lower()
 
 
 def place_columns(headings: Iterable[str], columns: Columns) -> dict[str, int]:
@@ -58,7 +58,7 @@ def read_table(file: TextFile, header: Header) -> Iterator[tuple[int, dict[str, 
             continue
         if len(cells) <= needed or any(map(str.strip, cells[width:])):
             hint = f"; a cell with {header.separator!r} in it needs quotes" if len(cells) > width else ""
-            raise BadFile(file.name, f"the row has {len(cells)} cells, and the header {width}{hint}", line)
+            raise BadFile(file.name, f"the header has {width} cells, and this row {len(cells)}{hint}", line)
         yield line, {field: cells[place] for field, place in header.places.items() if place < len(cells)}
 
 

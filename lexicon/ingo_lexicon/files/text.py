@@ -49,7 +49,7 @@ class TextFile:
             raise BadFile(name, "this is a workbook or an archive, not text; in Excel, save it as CSV")
         self._encoding = _encoding(source.head, name)
         self.head = codecs.getincrementaldecoder(self._encoding)("replace").decode(source.head)
-        if "\0\0" in self.head[:1000] or self.head[:1000].count("\0") > 3:
+        if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
             raise BadFile(name, "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8")
         self._text = io.TextIOWrapper(io.BufferedReader(source), self._encoding, newline="")
 

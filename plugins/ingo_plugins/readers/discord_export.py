@@ -10,7 +10,7 @@ from ingo_plugins.readers.documents import Document
 from ingo_plugins.readers.source import Reader, Row, Source
 
 _DIRECT = ("DirectTextChat", "DirectGroupTextChat")
-_WRITTEN = (None, "Default", "Reply", "20", "23")  # the last two are apps' answers to commands
+_NOTICES = re.compile("Recipient|Call|Channel|GuildMemberJoin|ThreadCreated")  # types whose text Discord wrote
 _OTHER_FORMATS = re.compile(r'"?AuthorID"?[,;\t]"?Author"?[,;\t]|={20,}\s+Guild: |<!DOCTYPE html>.*?\.chatlog', re.S)
 
 
@@ -68,7 +68,7 @@ def _messages(file: TextFile, preamble: dict[str, Any]) -> Iterator[Row]:
         for line, post in document.items():
             if not isinstance(post, dict) or "content" not in post or not isinstance(post.get("author", {}), dict):
                 raise BadFile(file.name, "this is not a message as DiscordChatExporter writes it", line)
-            if post.get("type") in _WRITTEN and (text := post["content"]):
+            if (text := post["content"]) and not _NOTICES.match(str(post.get("type"))):
                 user, time = post.get("author", {}).get("id"), post.get("timestamp")
                 yield line, {"text": text, "id": post.get("id"), "user": user, "channel": channel, "time": time}
     document.finish()

@@ -38,12 +38,19 @@ def to_message(line: int, row: Mapping[str, Any], order: DateOrder | None) -> Me
     )
 
 
-def to_label(row: Mapping[str, Any]) -> bool:
-    label = plain(_scalar("label", row.get("label"))).removesuffix(".0")
-    if label not in _LABELS:
-        found = f"{label[:40]!r} is not a label" if label else "the message has no `label`"
+def to_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> tuple[Message, bool]:
+    message, label = to_maybe_labelled(line, row, order)
+    if label is None:
+        found = (
+            "the message has no `label`" if row.get("label") in (None, "") else f"{row['label']!r:.40} is not a label"
+        )
         raise IngoError(f"{found}: use 1 for harmful and 0 for harmless")
-    return _LABELS[label]
+    return message, label
+
+
+def to_maybe_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> tuple[Message, bool | None]:
+    label = _LABELS.get(plain(str(row["label"])).removesuffix(".0")) if "label" in row else None
+    return to_message(line, row, order), label
 
 
 def _scalar(field: str, value: object) -> str:

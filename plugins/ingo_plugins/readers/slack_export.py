@@ -14,7 +14,8 @@ from ingo_plugins.readers.source import Reader, Row, Source
 # Only the folders that these list are read. Direct messages are listed in dms.json and mpims.json.
 _CHANNEL_LISTS = ("channels.json", "groups.json")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
-_WRITTEN = (None, "bot_message", "me_message", "thread_broadcast", "reply_broadcast", "file_share", "file_comment")
+# Subtypes whose text Slack wrote, or that repeat another message. A topic or purpose is a member's own text.
+_NOTICES = re.compile(r"(channel|group)_(?!topic|purpose)|bot_(?!message)|message_|(un)?pinned_|tombstone|huddle_")
 _ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
@@ -30,7 +31,7 @@ def _read(source: Source) -> Iterator[Row]:
         if path.parent not in channels or not _DAY.fullmatch(path.name):
             continue
         for line, post in _records(source, source.archive, name):
-            if post.get("subtype") in _WRITTEN and (text := post.get("text")):
+            if (text := post.get("text")) and not _NOTICES.match(str(post.get("subtype"))):
                 channel, time = path.parent.name, post.get("ts")
                 text = re.sub("|".join(_ESCAPES), lambda match: _ESCAPES[match[0]], str(text))
                 user = post.get("user") or post.get("bot_id")

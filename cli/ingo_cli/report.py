@@ -1,0 +1,80 @@
+"""ingo report"""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ingo_cli.common import Config, Lexicon, ModelFolder, NoPacks, err, progress_bars
+from ingo_cli.inputs import Cluster, Dates
+from ingo_lexicon.errors import IngoError
+
+
+class Language(StrEnum):
+    EN = "en"
+    JA = "ja"
+
+
+def report(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="Messages to scan; without it, the bot's own records.")
+    ] = None,
+    community: Annotated[
+        str | None, typer.Option(metavar="ID", help="The server or workspace, if the bot is in several.")
+    ] = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("ingo-report.html"),
+    language: Annotated[Language | None, typer.Option(help="By default the community's, or the settings'.")] = None,
+    suggest: Annotated[bool, typer.Option(help="Look for new codewords in FILE, which is the slow part.")] = True,
+    lexicon: Lexicon = None,
+    no_packs: NoPacks = False,
+    model: ModelFolder = None,
+    dates: Dates = None,
+    cluster: Cluster = None,
+    config: Config = None,
+) -> None:
+    """Write one HTML page of flags, precision, suggestions and models, for a community or a file.
+
+    Example: ingo report slack-export.zip --out report.html
+    """
+    from ingo_bot.clock import system_clock
+    from ingo_bot.settings import load_settings
+    from ingo_bot.summary import summarise
+    from ingo_lexicon.workers import open_executor
+    from ingo_plugins.readers import open_file
+    from ingo_plugins.report.community import report_community
+    from ingo_plugins.report.file import report_file
+    from ingo_plugins.report.page import render
+    from ingo_plugins.scanning import Recipe
+
+    if file and community:
+        raise IngoError("give a FILE or --community, not both")
+    if not file and (lexicon or model or no_packs):
+        raise IngoError("--lexicon, --model and --no-packs are for scanning a FILE")
+    # Checked first: the work may take minutes, and a slip must not overwrite the messages.
+    if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
+        raise IngoError(f"--out {out}: name an .html file in a folder that exists")
+    settings = load_settings(config)
+    usual, now = settings.language, system_clock()
+    if file:
+        recipe = Recipe.load(lexicon, model, packs=not no_packs)
+        with open_file(file) as opened, open_executor(cluster) as executor, progress_bars() as progress:
+            contents = report_file(
+                opened,
+                recipe,
+                suggest=suggest,
+                discord_permitted=settings.discord_training_permission,
+                dates=dates,
+                executor=executor,
+                progress=progress,
+            )
+    else:
+        summary = summarise(settings, community)
+        contents = report_community(summary, now.date(), may_learn=settings.may_learn(summary.community))
+        usual = summary.language
+    page = render(contents, language.value if language else usual, now)
+    # It quotes members, so it is for its owner's eyes alone.
+    with open(out, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as written:
+        written.write(page)
+    err.print(f"Wrote {out}", soft_wrap=True)

@@ -1,0 +1,100 @@
+"""A report from scanning a file."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from datetime import date
+from heapq import nlargest
+from pathlib import Path
+
+from ingo_bot.store.cases import TermRecord
+from ingo_filter import Verdict
+from ingo_lexicon.learn.results import TooLittleData
+from ingo_lexicon.message import Message
+from ingo_plugins.readers import DateOrder, OpenFile
+from ingo_plugins.readers.rows import to_maybe_labelled
+from ingo_plugins.report.contents import Candidate, Report
+from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
+
+GRAVEST = 12
+
+Progress = Callable[[str, int, int], None]
+
+
+def report_file(
+    file: OpenFile,
+    recipe: Recipe,
+    *,
+    suggest: bool,
+    discord_permitted: bool,
+    dates: DateOrder | None,
+    executor: Executor | None,
+    progress: Progress,
+) -> Report:
+    report = Report("file", Path(file.source.name).name or file.source.name)
+    rows: Iterable[tuple[Message, bool | None]] = file.read(to_maybe_labelled, dates)
+    if not file.may_learn(discord_permitted):
+        report.no_candidates = "discord"
+    elif not suggest:
+        report.no_candidates = "skipped"
+    else:
+        rows = list(rows)
+        _suggest(report, [message for message, _ in rows], recipe, executor, progress)
+    _tally(report, rows, recipe, executor, progress)
+    return report
+
+
+def _suggest(
+    report: Report, messages: list[Message], recipe: Recipe, executor: Executor | None, progress: Progress
+) -> None:
+    from ingo_lexicon.learn.run import learn
+
+    try:
+        learned = learn(messages, recipe.build().terms, executor=executor, progress=progress)
+    except TooLittleData:
+        report.no_candidates = "too_little"
+    else:
+        report.candidates = [Candidate(suggestion) for suggestion in learned.suggestions if suggestion.worth_review]
+
+
+def _tally(
+    report: Report,
+    rows: Iterable[tuple[Message, bool | None]],
+    recipe: Recipe,
+    executor: Executor | None,
+    progress: Progress,
+) -> None:
+    unjudged: deque[bool | None] = deque()  # the labels of the messages that are with the workers
+    days: set[date] = set()
+
+    def messages() -> Iterator[Message]:
+        for message, label in rows:
+            unjudged.append(label)
+            if message.time:
+                days.add(message.time.date())
+            yield message
+
+    alerts = Counter[str]()
+    decided = Counter[tuple[str, bool | None]]()
+    for count, flags in scan_in_chunks(messages(), recipe, flags_only, executor):
+        labels = [unjudged.popleft() for _ in range(count)]
+        for place, message, verdict in flags:
+            report.flags[message.time and message.time.date(), verdict.evidence[0].category] += 1
+            report.confirmed += labels[place] is True
+            report.dismissed += labels[place] is False
+            terms = dict.fromkeys(evidence.term for evidence in verdict.evidence if evidence.term)
+            alerts.update(terms.keys())
+            decided.update((term, labels[place]) for term in terms)
+        report.gravest = _gravest([*report.gravest, *((message, verdict) for _, message, verdict in flags)])
+        report.messages += count
+        progress("Scanning", report.messages, 0)
+    report.period = (min(days), max(days)) if days else None
+    report.terms = [TermRecord(term, n, decided[term, True], decided[term, False]) for term, n in alerts.items()]
+
+
+def _gravest(flags: list[tuple[Message, Verdict]]) -> list[tuple[Message, Verdict]]:
+    """One copy of each text, so that spam does not fill the list."""
+    distinct = {message.text: (message, verdict) for message, verdict in reversed(flags)}
+    return nlargest(
+        GRAVEST, reversed(distinct.values()), key=lambda flag: (flag[1].evidence[0].severity, flag[1].score)
+    )
