@@ -58,6 +58,7 @@ class Bot:
         self.counts: Counter[str] = Counter()
         self.shortcuts: Recent[tuple[str, str], tuple[str, Arguments]] = Recent(10_000)
         self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported
+        self.looking_up = asyncio.Lock()  # each look-up of a word takes a process
         self.http_port: int | None = None  # where the health and metrics endpoints listen
         self._detectors, self._clock = tuple(detectors), clock
 

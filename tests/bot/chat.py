@@ -195,3 +195,6 @@ class Chat:
 
     def bytes_on_disk(self):
         return b"".join(path.read_bytes() for path in self.settings.data_dir.glob("ingo.db*"))
+
+
+SALES = [("ann", "quuxel in stock"), ("bob", "who has quuxel"), ("cat", "fresh quuxel today"), ("dan", "nice weather")]

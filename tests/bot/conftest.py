@@ -1,9 +1,13 @@
 import logging
+from types import SimpleNamespace
 
 import pytest
 
 from bot.chat import Chat, Service
 from ingo_bot.delivery import posting
+from ingo_lexicon.learn.results import Example, Learned, Suggestion
+from ingo_lexicon.model import Model
+from ingo_lexicon.terms import Mode
 
 
 @pytest.fixture(autouse=True)
@@ -40,3 +44,32 @@ async def open_chat(tmp_path, caplog, request):
 async def chat(open_chat):
     """A community that is set up, and lists the invented drug zorblax."""
     return await open_chat()
+
+
+class Learner:
+    """Stands in for `learn`, to choose what a run finds and to see what it was given."""
+
+    def __init__(self):
+        self.runs, self.finds, self.seeds, self.model, self.before = [], {}, [], Model(), lambda: None
+
+    def __call__(self, messages, terms, **given):
+        self.runs.append(SimpleNamespace(messages=messages, terms=terms, **given))
+        self.before()
+        return self.learned(messages)
+
+    def learned(self, messages):
+        def suggest(word, mode):
+            uses = [m for m in messages if word in m.text]
+            examples = tuple(Example(m.id, m.text, at := m.text.index(word), at + len(word)) for m in uses[:3])
+            users = len({m.user for m in uses})
+            return Suggestion(word, "drugs", mode, 1, bool(uses), "zorblax", examples, len(uses), users, (0, 1, 4))
+
+        seeds = tuple(suggest(word, Mode.SEED) for word in self.seeds)
+        return Learned(self.model, tuple(suggest(*found) for found in self.finds.items()), seeds=seeds)
+
+
+@pytest.fixture
+def learner(monkeypatch):
+    monkeypatch.setattr("ingo_lexicon.learn.run.learn", learner := Learner())
+    learner.finds["quuxel"] = Mode.ALWAYS
+    return learner

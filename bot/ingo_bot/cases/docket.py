@@ -138,4 +138,4 @@ def _covers(known: Case, new: Case) -> bool:
     if known.digest == new.digest:
         return True
     same_findings = set(new.terms) <= set(known.terms) and bool(new.terms or new.category == known.category)
-    return same_findings and known.status == "open"
+    return same_findings and new.severity <= known.severity and known.status in ("open", "confirmed")

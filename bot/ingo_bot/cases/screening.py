@@ -24,8 +24,8 @@ def screen_message(community: Community, post: Post, lines: list[Line]) -> Case 
 
 def screen_name(community: Community, post: Post) -> Case | None:
     name = post.author.name
-    # The learned scores know sentences, not names.
-    evidence = [e for e in community.judge(name, post.channels).evidence if e.term]
+    # The learned scores know sentences, not names. A name shows in every channel, so no channel's rule applies.
+    evidence = [e for e in community.judge(name, ()).evidence if e.term]
     if not (evidence := _unexcused(community, name, evidence)):
         return None
     fingerprint = community.key.fingerprint("name", post.author.id, name)

@@ -154,13 +154,18 @@ async def _backtest(call: Call, entry: Term, messages: Sequence[Message]) -> Bac
 
 
 def _amended(term: Term, details: dict[str, str]) -> Term:
-    term = Term(
-        term.text,
-        details.get("category", term.category),
-        Mode(details.get("mode", term.mode)),
-        Severity[details.get("severity", term.severity.name).upper()],
-        details.get("gloss", term.gloss),
+    return checked(
+        Term(
+            term.text,
+            details.get("category", term.category),
+            Mode(details.get("mode", term.mode)),
+            Severity[details.get("severity", term.severity.name).upper()],
+            details.get("gloss", term.gloss),
+        )
     )
+
+
+def checked(term: Term) -> Term:
     try:
         check_term(term)
     except IngoError as error:

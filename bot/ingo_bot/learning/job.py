@@ -8,12 +8,13 @@ from ingo_bot.events import Language
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.material import Material
 from ingo_bot.learning.proposal import Proposal
+from ingo_bot.store.messages import Archive
 from ingo_bot.store.runs import Outcome
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import Learned, Suggestion, TooLittleData
+from ingo_lexicon.learn.results import Learned, Suggestion, TooLittleData, WordProfile
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
-from ingo_lexicon.terms import Mode
+from ingo_lexicon.terms import Mode, Term
 
 WORDS, SEEDS = 10, 3  # the most that one run proposes
 
@@ -38,6 +39,13 @@ def train(material: Material) -> Result:
     except TooLittleData as error:
         return Result("too_little", {"messages": len(messages)}, reason={"en": str(error), "ja": error.japanese})
     return review(material, learned, messages, messages)
+
+
+def profile(archive: Archive, words: Sequence[str], terms: Sequence[Term]) -> list[WordProfile]:
+    """The most standard word first."""
+    from ingo_lexicon.learn.profile import profile_words
+
+    return profile_words(archive.messages(), words, Filter(terms).terms)
 
 
 def review(material: Material, learned: Learned, history: Sequence[Message], chat: Sequence[Message]) -> Result:

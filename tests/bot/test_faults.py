@@ -1,0 +1,193 @@
+"""Kills, outages and damage."""
+
+import asyncio
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.chat import SALES, Chat, words
+from bot.victim import MESSAGES
+from ingo_bot.cases import intake
+from ingo_bot.platform import PlatformError
+from ingo_bot.settings import Settings
+from ingo_bot.store.database import open_records
+from ingo_lexicon.errors import IngoError
+
+KILLS = int(os.environ.get("KILLS", 3))
+
+
+def connect(chat):
+    return closing(sqlite3.connect(chat.settings.data_dir / "ingo.db", isolation_level=None))
+
+
+def test_killed_at_random_points_it_loses_nothing_and_acts_once(tmp_path):
+    chance, command = random.Random(0), [sys.executable, "-m", "bot.victim", tmp_path]
+
+    def journal(kind):
+        lines = (line.split(" ", 1) for line in (tmp_path / "journal").read_text().splitlines())
+        return [rest for first, rest in lines if first == kind]
+
+    for round in range(KILLS):
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[1]) as victim:
+            for _ in range((round + 1) * MESSAGES // (KILLS + 1) + 1):
+                assert victim.stdout.readline()
+            time.sleep(chance.uniform(0, 0.02))
+            victim.kill()
+        with open_records(Settings(data_dir=tmp_path), None) as records:
+            assert all(records.cases.about("general", id) for id in journal("stored"))
+            assert all(records.cases.get(int(id)).status == "confirmed" for id in journal("decided"))
+            assert set(journal("added")) <= set(records.terms.all())
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=Path(__file__).parents[1])
+    with open_records(Settings(data_dir=tmp_path), None) as records:
+        assert records.value("select count(*) from cases") == MESSAGES
+        for case in map(records.cases.get, range(1, MESSAGES + 1)):
+            kind, subject = ("batch", case.batch) if case.batch else ("case", case.id)
+            assert any(post.startswith(records.outbox.posted(kind, subject)[1]) for post in journal("post"))
+            for name in ("warn", "timeout"):
+                outcome = case.actions[name].state, Counter(journal(name))[case.author]
+                assert outcome in (("done", 1), ("unknown", 0), ("unknown", 1))
+
+
+async def test_pending_alerts_go_out_after_a_restart(chat):
+    chat.service.failures["post"] = [PlatformError("503", temporary=True)]
+    assert await chat.say("zorblax") is None
+    chat.clock.advance(seconds=5)
+    await chat.restart()
+    assert len(chat.cards) == 1
+
+
+async def test_an_action_cut_off_on_its_way_is_not_repeated(chat, monkeypatch):
+    monkeypatch.setattr("ingo_bot.delivery.courier.GRACE_SECONDS", 0)
+    sent = asyncio.Event()
+
+    async def hang(*_):
+        chat.service.actions.append("timeout")
+        sent.set()
+        await asyncio.Event().wait()
+
+    chat.service.timeout = hang
+    card = await chat.say("zorblax")
+    await chat.bot.click(chat.caller(), card.buttons[-1].action)
+    await sent.wait()
+    await chat.restart()
+    assert chat.service.actions == ["timeout"]
+    assert "may not have happened" in words(chat.cards[0])
+
+
+async def test_an_action_is_tried_again_unless_it_was_undone_or_paused_meanwhile(chat):
+    await chat.run("policy set drugs delete")
+    for id, meanwhile in (("tried", "status"), ("undone", None), ("paused", "pause")):
+        chat.service.failures["delete"] = [PlatformError("429", temporary=True, retry_after=30)]
+        card = await chat.say("zorblax " + id, id=id)
+        await (chat.run(meanwhile) if meanwhile else chat.click(card, "Not harmful"))
+        chat.clock.advance(seconds=30)
+        await chat.bot.idle()
+    assert chat.service.actions == [("delete", "tried")]
+
+
+async def test_with_the_moderators_channel_gone_alerts_wait_and_actions_go_on(chat):
+    await chat.run("policy set drugs delete")
+    chat.service.failures["post"] = [PlatformError("Unknown Channel")] * 100
+    for number in range(3):
+        await chat.send(chat.post(f"zorblax {number}."))
+    assert len(chat.service.actions) == 3
+    assert chat.service.calls.count("post") == 1
+    assert "Unknown Channel" in await chat.run("status")
+    chat.service.failures.clear()
+    await chat.run("setup #new")
+    assert [posted.channel for posted in chat.service.posted] == ["new"] * 3
+    assert "Unknown Channel" not in await chat.run("status")
+
+
+async def test_a_deleted_card_blocks_nothing(chat):
+    chat.service.failures["update"] = [PlatformError("Unknown Message")]
+    await chat.click(await chat.say("zorblax"), "Confirm")
+    assert await chat.say("zorblax")
+
+
+async def test_a_locked_database_is_announced_and_loses_no_case(chat, expect_errors):
+    with connect(chat) as other:
+        other.execute("begin immediate")
+        assert "cannot store cases" in words(await chat.say("zorblax"))
+        assert await chat.say("zorblax too") is None
+        assert "busy or full" in await chat.run("add quuxel")
+        assert "cannot be written" in await chat.run("status")
+    await chat.bot.idle()
+    assert [card.title for card in chat.cards[1:]] == ["Case #1: Drugs", "Case #2: Drugs"]
+    assert await chat.say("quuxel") is None
+
+
+async def test_a_full_disk_is_announced_and_loses_no_case(chat, expect_errors):
+    async def limit(pages):
+        await chat.bot.store.write_all(lambda db: db.execute(f"pragma max_page_count = {pages}").fetchall())
+
+    await limit(1)  # SQLite takes this as its present size, and then fails as it does on a full disk
+    assert "cannot store cases" in words(await chat.say("zorblax " + "and so on " * 2000))
+    await limit(10**6)
+    await chat.bot.idle()
+    assert chat.cards[-1].title == "Case #1: Drugs"
+
+
+async def test_overload_sheds_collection_first_and_is_bounded_and_visible(chat, monkeypatch, expect_errors):
+    monkeypatch.setattr(intake, "WAITING_CASES", 4)
+    await chat.run("collect on")
+    with connect(chat) as other:
+        other.execute("begin immediate")
+        await chat.fill((f"user{n}", "zorblax") for n in range(6))
+        assert (len(chat.bot.intake.cases.waiting), len(chat.bot.intake.messages.waiting)) == (4, 2)
+    assert "has missed 2 here" in words(chat.cards[-1])
+    status = await chat.run("status")
+    assert "not collected, for overload, since the last start: 4" in status
+
+
+async def test_with_a_corrupt_model_terms_keep_matching(chat, learner, expect_errors):
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.run("retrain")
+    with connect(chat) as other:
+        other.execute("update runs set model = randomblob(100)")
+    await chat.restart()
+    await chat.say("zorblax")
+    assert [card.title for card in chat.cards[-2:]] == ["The learned model is damaged", "Case #1: Drugs"]
+    await chat.run("retrain")
+    assert "damaged" not in await chat.run("status")
+
+
+@pytest.mark.parametrize(
+    ("key", "refusal"),
+    [(None, "Cannot read the encryption key"), ("A" * 43 + "=", "not the one"), ("x", "not an encr")],
+)
+async def test_without_the_right_key_it_refuses_and_overwrites_nothing(chat, key, refusal):
+    await chat.say("zorblax")
+    await chat.stop()
+    path = chat.settings.data_dir / "ingo.key"
+    right, before = path.read_text(), chat.bytes_on_disk()
+    path.write_text(key) if key else path.unlink()
+    with pytest.raises(IngoError, match=refusal):
+        await chat.start()
+    assert (chat.bytes_on_disk(), path.exists()) == (before, bool(key))
+    path.write_text(right)
+    await chat.start()
+    assert "[zorblax]" in await chat.run("queue")
+
+
+async def test_a_second_copy_on_the_data_folder_is_refused(chat):
+    with pytest.raises(IngoError, match="Another ingo is running"):
+        await Chat(chat.settings.data_dir).start()
+    assert await chat.say("zorblax")
+
+
+async def test_a_database_from_a_newer_release_is_refused(chat):
+    await chat.stop()
+    with connect(chat) as other:
+        other.execute("insert into _sqlite_migrations (migration_set, name, applied_at) values ('ingo', 'later', '')")
+    with pytest.raises(IngoError, match="newer ingo"):
+        await chat.start()
