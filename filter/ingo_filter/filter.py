@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ingo_filter.detectors.sense import find_senses
 from ingo_filter.detectors.terms import find_terms
 from ingo_filter.reading import Reading
 from ingo_filter.verdict import THRESHOLD, Evidence, Verdict
@@ -13,6 +14,7 @@ from ingo_lexicon.matching import Matcher, term_key
 from ingo_lexicon.message import Message, with_context
 from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_matcher, pack_terms
+from ingo_lexicon.senses import Judge
 from ingo_lexicon.terms import Mode, Term
 
 Detector = Callable[[Reading], Iterable[Evidence]]
@@ -49,6 +51,7 @@ class Filter:
         self._own = tuple(terms)
         self._packs = packs
         self._model = model or Model()
+        self._judge = Judge(self._model.senses, self._own)
         self._thresholds = dict(thresholds or {})
         self._others = tuple(detectors)
         shared = pack_matcher() if packs else None
@@ -77,7 +80,7 @@ class Filter:
             raise MessageTooLong(f"a message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}")
         folded = fold(text)
         reading = Reading(text, folded, self._matcher.find(folded), earlier, user)
-        findings = find_terms(reading) if reading.hits else []
+        findings = find_senses(reading, self._judge, find_terms(reading)) if reading.hits else []
         for detector in self._others:
             findings += _guarded(detector, reading)
         return Verdict.of(findings, self._threshold) if findings else _CLEAN

@@ -8,6 +8,7 @@ from pathlib import Path
 import orjson
 
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.senses import Senses
 
 FORMAT = 1
 FILE_NAME = "model.json.gz"
@@ -20,9 +21,11 @@ class BadModel(IngoError):
 @dataclass(frozen=True)
 class Model:
     harm: dict[str, float] = field(default_factory=dict)  # corrections to the packs' harm weights, from decisions
+    senses: Senses = field(default_factory=Senses)
 
     def to_bytes(self) -> bytes:
-        return gzip.compress(orjson.dumps({"format": FORMAT, "harm": self.harm}), compresslevel=6, mtime=0)
+        stored = {"format": FORMAT, "harm": self.harm, "senses": self.senses.stored()}
+        return gzip.compress(orjson.dumps(stored), compresslevel=6, mtime=0)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
@@ -30,7 +33,7 @@ class Model:
             stored = orjson.loads(gzip.decompress(data))
             if stored["format"] != FORMAT:
                 raise BadModel(f"the model has format {stored['format']}, and this ingo reads {FORMAT}: upgrade ingo")
-            return cls(harm=stored["harm"])
+            return cls(harm=stored["harm"], senses=Senses(**stored["senses"]))
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
             raise BadModel("the model is damaged, or is not an ingo model") from error
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 
-import numpy as np
-
 from ingo_lexicon.learn.compounds import join_compounds
 from ingo_lexicon.learn.corpus import Progress, read_corpus, silent
 from ingo_lexicon.learn.discovery import discover
 from ingo_lexicon.learn.embedding import embed
 from ingo_lexicon.learn.evidence import describe
 from ingo_lexicon.learn.results import Decision, Learned, TooLittleData
+from ingo_lexicon.learn.senses import coded_uses, learn_senses
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.model import Model
@@ -40,7 +39,7 @@ def learn(
             f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
         )
     vectors = embed(corpus, seed)
-    coded = np.isin(corpus.tokens, [word for word, term in corpus.known.items() if term.mode is Mode.ALWAYS])
+    coded = coded_uses(corpus)
     settled = {term_key(text) for text in (*rejected, *(term.text for term in terms if term.mode is not Mode.SEED))}
     suggestions = []
     for finding in discover(corpus, vectors, coded, seed):
@@ -50,4 +49,4 @@ def learn(
             suggestions.append(suggestion)
         if len(suggestions) >= top:
             break
-    return Learned(Model(), tuple(suggestions))
+    return Learned(Model(senses=learn_senses(corpus, vectors, terms, decisions=decisions, seed=seed)), tuple(suggestions))

@@ -1,0 +1,32 @@
+"""Concept classes from a corpus, in place of the EDR dictionary that SAGE uses."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from sklearn.cluster import KMeans
+
+from ingo_lexicon.learn.corpus import Floats
+
+Membership = tuple[str, str]  # a word and one of its classes
+
+
+def clusters(words: Sequence[str], vectors: Floats, size: int, name: str, seed: int = 0) -> Iterator[Membership]:
+    """Group the words whose vectors are alike, about `size` to a class."""
+    if (count := len(words) // size) > 1:
+        labels = KMeans(count, init="random", n_init=1, max_iter=20, random_state=seed).fit_predict(vectors)
+        yield from ((word, f"{name}{label}") for word, label in zip(words, labels, strict=True))
+
+
+def bands(words: Sequence[str], leanings: Floats, name: str) -> Iterator[Membership]:
+    """Group the words that lean towards a topic, or away from it, by the same whole number."""
+    steps = np.clip(np.round(leanings), -6, 8).astype(int).tolist()
+    return ((word, f"{name}{step:+}") for word, step in zip(words, steps, strict=True) if step)
+
+
+def as_classes(memberships: Iterable[Membership]) -> dict[str, str]:
+    """In the form of `Senses.classes`."""
+    classes = defaultdict[str, set[str]](set)
+    for word, name in memberships:
+        classes[word].add(f"#{name}")
+    return {word: " ".join(sorted(classes[word])) for word in sorted(classes)}

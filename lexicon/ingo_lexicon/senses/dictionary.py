@@ -1,0 +1,90 @@
+"""The dictionary's weights, and the concept classes that carry them over to words it has not met."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from pathlib import Path
+
+import orjson
+
+from ingo_lexicon.senses.cues import CODEWORD, ENDING, FORM, PRIOR, TERM
+from ingo_lexicon.tokens import is_japanese, tokenize
+
+FILE_NAME = "senses.json"
+
+# A scope is a category, or one of these.
+TRADE, ABUSE = "*trade", "*abuse"  # what the categories of each family share
+OFFER = "*offer"  # an offer or a request to buy, against a mention
+DECISIONS = "*decisions"  # corrections from a community's moderators
+
+Scopes = tuple[str, ...]
+Table = dict[str, dict[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
+
+_WITHOUT_CLASSES = (PRIOR, FORM, ENDING, CODEWORD)
+_REMEMBERED_PULLS = 8192
+
+
+@dataclass(frozen=True)
+class Senses:
+    tables: dict[str, Table] = field(default_factory=dict)  # by scope
+    classes: dict[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
+    _pulls: dict[Scopes, Callable[[str, str], float]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+
+    def __reduce__(self) -> tuple[type["Senses"], tuple[dict[str, Table], dict[str, str]]]:
+        return Senses, (self.tables, self.classes)
+
+    def stored(self) -> dict[str, object]:
+        """What `Senses(**stored)` is made from."""
+        return {"tables": self.tables, "classes": self.classes}
+
+    def has_seen(self, scopes: Scopes, name: str) -> bool:
+        return scopes[-1] in self.tables and name in self.tables[scopes[-1]].get(TERM, ())
+
+    def pull(self, scopes: Scopes) -> Callable[[str, str], float]:
+        """A function from a role and a word to the weights of the word and its classes, summed over the scopes."""
+        if scopes not in self._pulls:
+            tables, classes = [self.tables[scope] for scope in scopes if scope in self.tables], self.classes
+
+            @lru_cache(maxsize=_REMEMBERED_PULLS)
+            def pull(role: str, word: str) -> float:
+                total, keys = 0.0, keys_of(role, word, classes)
+                for table in tables:
+                    if weights := table.get(role):
+                        total += sum(filter(None, map(weights.get, keys)))
+                return total
+
+            self._pulls[scopes] = pull
+        return self._pulls[scopes]
+
+
+def keys_of(role: str, word: str, classes: Mapping[str, str]) -> list[str]:
+    """The word, then its classes. No word is a # with more after it, so that marks a class."""
+    if role in _WITHOUT_CLASSES or " " in role or (" " in word and role != TERM):
+        return [word]
+    return [word, *classes.get(word, "").split(), *_inherent_classes(word)]
+
+
+def is_class(key: str) -> bool:
+    return key.startswith("#") and len(key) > 1 and " " not in key
+
+
+def _inherent_classes(word: str) -> tuple[str, ...]:
+    if word[:1].isdigit():
+        return "#number", f"#digits{min(len(word), 6)}"
+    return () if word.isascii() else _sudachi_classes(word)
+
+
+@lru_cache(maxsize=50_000)
+def _sudachi_classes(word: str) -> tuple[str, ...]:
+    """The part of speech and the synonym groups. A compound takes those of its head."""
+    if not is_japanese(word):
+        return ()
+    head = tokenize(word)[-1]
+    return f"#{head.pos}{head.subpos}", *(f"#{group}" for group in head.groups)
+
+
+@cache
+def pack_senses() -> Senses:
+    return Senses(**orjson.loads((Path(__file__).parents[1] / "packs" / FILE_NAME).read_bytes()))
