@@ -34,15 +34,17 @@ def backtest(
     packs: bool = True,
 ) -> dict[Term, Backtest]:
     """Try each candidate that can flag, on its own, beside a community's `terms` and `model`."""
-    filters = {term: Filter([*terms, term], model=model, packs=packs) for term in codewords(candidates)}
+    filters: dict[Term, Filter] = {}
     times = [message.time.timestamp() for message in messages if message.time]
     days = max(1, math.ceil((max(times) - min(times)) / DAY)) if times else 0
-    results = {term: Backtest(len(messages), days) for term in filters}
-    matcher = Matcher(list(filters))
-    for message, earlier in with_context(messages if filters else ()):
+    results = {term: Backtest(len(messages), days) for term in codewords(candidates)}
+    matcher = Matcher(list(results))
+    for message, earlier in with_context(messages if results else ()):
         for term in {hit.term for hit in matcher.find(fold(message.text))}:
             result = results[term]
             result.uses += 1
+            if term not in filters:
+                filters[term] = Filter([*terms, term], model=model, packs=packs)
             verdict = filters[term].check(message.text, earlier, message.user)
             if found := next((e for e in verdict.evidence if e.term == term.text), None):
                 result.flagged += 1

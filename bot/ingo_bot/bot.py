@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from itertools import islice
-from typing import Self
+from typing import Any, Self, TypeVar
 
 from ingo_bot.cards import Card, Reply
 from ingo_bot.cases.intake import Intake, storable
@@ -20,7 +20,7 @@ from ingo_bot.erasure import erase_community
 from ingo_bot.events import Caller, Post
 from ingo_bot.faults import Refusal, StoreError, log_failure
 from ingo_bot.learning.trainer import Trainer
-from ingo_bot.learning.workers import ExecutorFactory, OneOffProcess
+from ingo_bot.learning.workers import ExecutorFactory, OneOffProcess, offload
 from ingo_bot.monitoring import serve
 from ingo_bot.platform import Platform, PlatformError
 from ingo_bot.recent import Recent
@@ -35,7 +35,11 @@ from ingo_filter.filter import Detector
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.workers import open_executor
 
+T = TypeVar("T")
+
 COMPLETIONS = 25
+LOOK_UPS = 2  # at a time: each takes a process
+LOOK_UP_SECONDS = 600  # Discord waits 15 minutes for an answer
 
 
 class Bot:
@@ -58,8 +62,8 @@ class Bot:
         self.counts: Counter[str] = Counter()
         self.shortcuts: Recent[tuple[str, str], tuple[str, Arguments]] = Recent(10_000)
         self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported
-        self.looking_up = asyncio.Lock()  # each look-up of a word takes a process
         self.http_port: int | None = None  # where the health and metrics endpoints listen
+        self._look_ups = asyncio.Semaphore(LOOK_UPS)
         self._detectors, self._clock = tuple(detectors), clock
 
     async def __aenter__(self) -> Self:
@@ -161,6 +165,11 @@ class Bot:
                     found = dict.fromkeys(value for value in await parameter.complete(call) if typed in value.lower())
                     return list(islice(sorted(found, key=lambda v: not v.lower().startswith(typed)), COMPLETIONS))
         return []
+
+    async def look_up(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Do a command's heavy work outside this process."""
+        async with self._look_ups, asyncio.timeout(LOOK_UP_SECONDS):
+            return await offload(self.executor, work, *arguments)
 
     async def retrain_due(self) -> None:
         """The scheduled job: retrain each community whose time has come."""

@@ -163,6 +163,6 @@ class Intake:
                 self._store.records(db, id).messages.add(batch)
             return sum(self._store.records(db, id).messages.delete(*deletion) for id, deletion in deletions)
 
-        if await self._store.write_all(apply):
+        if await self._store.write_all(apply, precious=bool(deletions)):
             self._store.needs_scrub = True
         self._counts["collected"] += sum(map(len, posts.values()))

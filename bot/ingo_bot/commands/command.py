@@ -11,7 +11,9 @@ from ingo_bot.cards import Button, Card, Reply
 from ingo_bot.community import Community
 from ingo_bot.events import Caller
 from ingo_bot.faults import Refusal
+from ingo_bot.learning.material import history
 from ingo_bot.signature import Arguments, Option, Signature
+from ingo_bot.store.messages import Archive
 from ingo_bot.store.records import Records
 from ingo_bot.views.parts import shorten
 from ingo_bot.wording import LANGUAGES, Wording, catalogue, translations
@@ -57,6 +59,10 @@ class Call:
 
     async def write(self, change: Callable[[Records], T]) -> T:
         return await self.community.store.write(self.community.id, change)
+
+    async def history(self, limit: int) -> Archive:
+        await self.bot.intake.messages.flush()
+        return await self.read(lambda records: history(records, self.community.settings, limit))
 
     def done(self, key: str, /, *buttons: Button, **values: object) -> Reply:
         return Reply((Card(text=self.say(key, **values), buttons=buttons, tone="good"),))

@@ -3,7 +3,7 @@
 from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command
-from ingo_bot.commands.lexicon import CATEGORY, recent_messages, refuse_standard
+from ingo_bot.commands.lexicon import CATEGORY, vet
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.outbox import CARDS
@@ -95,7 +95,7 @@ async def settle(call: Call, id: int, choice: str, category: str | None = None, 
         return call.done(f"suggestion.{_STATUSES[choice]}", term=shorten(term.text))
     entry = term._replace(category=category or term.category, mode=Mode(mode or term.mode))
     if entry.mode is not term.mode:
-        await refuse_standard(call, [entry], await recent_messages(call))
+        await vet(call, [entry])
     number = await call.community.change_terms(call.user, "approve", entry.text, {key_of(entry): entry}, record)
     return changed(call, "changed.seed" if entry.mode is Mode.SEED else "changed.add", number, entry)
 

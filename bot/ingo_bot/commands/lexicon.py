@@ -3,22 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 
-from ingo_bot.backtest import Backtest, backtest
+from ingo_bot.backtest import Backtest
 from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command, plain
 from ingo_bot.community import built_in
 from ingo_bot.faults import Refusal
-from ingo_bot.learning.material import history
+from ingo_bot.learning.trial import try_out
 from ingo_bot.store.terms import key_of
 from ingo_bot.views.parts import backtest_field, describe, examples, shorten
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.matching import LONGEST_TERM, check_term, term_key
-from ingo_lexicon.message import Message
-from ingo_lexicon.terms import CATEGORIES, CUSTOM, HARMLESS, Mode, Severity, Term
+from ingo_lexicon.terms import CATEGORIES, CUSTOM, HARMLESS, Mode, Severity, Term, codewords
 
 TERMS_A_PAGE = 20
-BACKTEST_MESSAGES = 20_000  # few enough to answer within a second or two
+BACKTEST_MESSAGES = 20_000  # few enough to answer within a few seconds
+LIGHT_WORK = 1000  # messages and terms that take less time than starting a process
 
 
 async def listed_terms(call: Call) -> list[str]:
@@ -43,9 +43,7 @@ async def add(call: Call, term: str, backtest: str | None = None, **details: str
         entry = entry._replace(mode=Mode.CONTEXT if was_context else Mode.ALWAYS)
     if entry == listed:
         raise Refusal("already_listed", term=shorten(entry.text))
-    messages = await recent_messages(call)
-    await refuse_standard(call, [entry], messages)
-    result = None if backtest else await _backtest(call, entry, messages)
+    result = await vet(call, [entry], backtest=not backtest)
     if result and result.flagged:
         button = call.shortcut("button.add", "add", term=term, **details, backtest="skip")
         card = Card(
@@ -66,7 +64,7 @@ async def edit(call: Call, term: str, **details: str) -> Reply:
     listed = find_entry(call, term)
     if (entry := _amended(listed, details)) == listed:
         raise Refusal("nothing_to_change")
-    await refuse_standard(call, [entry], await recent_messages(call))
+    await vet(call, [entry])
     number = await call.community.change_terms(
         call.user, "edit", entry.text, {key_of(listed): None, key_of(entry): entry}
     )
@@ -122,35 +120,31 @@ def find_entry(call: Call, term: str) -> Term:
     return listed
 
 
-async def recent_messages(call: Call) -> list[Message]:
-    if not call.community.learning:
-        return []
-    await call.bot.intake.messages.flush()
-    return await call.read(lambda records: history(records, call.community.settings, BACKTEST_MESSAGES).messages())
+async def vet(call: Call, entries: Sequence[Term], *, backtest: bool = False) -> Backtest | None:
+    """Refuse a standard word as `always` and, if asked, backtest the one entry."""
+    community = call.community
+    archive = await call.history(BACKTEST_MESSAGES)
+    if not archive.size:
+        return Backtest(0, 0) if backtest and codewords(entries) else None
 
+    def prepare() -> tuple[list[str], Term | None, list[Term], bytes | None]:
+        listed = {term.text for term in (built_in() | community.own).values() if term.mode is Mode.ALWAYS}
+        words = [e.text for e in entries if e.mode is Mode.ALWAYS and not e.is_regex and e.text not in listed]
+        if not backtest:
+            return words, None, [], None
+        return words, entries[0], list(community.own.values()), community.model.to_bytes() if community.model else None
 
-async def refuse_standard(call: Call, entries: Sequence[Term], messages: Sequence[Message]) -> None:
-    """A word that everyone uses every day may only be flagged in context."""
-    words = [
-        entry.text
-        for entry in entries
-        if entry.mode is Mode.ALWAYS
-        and not entry.is_regex
-        and getattr(call.community.entry(entry.text), "mode", None) is not Mode.ALWAYS
-    ]
-    if words and messages and (standard := await asyncio.to_thread(_standard, messages, words)):
-        raise Refusal("standard_word", terms=call.say.join(sorted(standard)[:10]))
-
-
-def _standard(messages: Sequence[Message], words: Sequence[str]) -> set[str]:
-    from ingo_lexicon.learn.gini import standard_words  # numpy is not needed until now
-
-    return standard_words(messages, words)
-
-
-async def _backtest(call: Call, entry: Term, messages: Sequence[Message]) -> Backtest | None:
-    own, model = list(call.community.own.values()), call.community.model
-    return (await asyncio.to_thread(backtest, messages, [entry], own, model)).get(entry)
+    question = await asyncio.to_thread(prepare)
+    if not (question[0] or backtest):
+        return None
+    # Much work in a thread would starve the one that stores cases.
+    if archive.size + len(question[0]) + len(question[2]) <= LIGHT_WORK:
+        trial = await asyncio.to_thread(try_out, archive, *question)
+    else:
+        trial = await call.bot.look_up(try_out, archive, *question)
+    if trial.standard:
+        raise Refusal("standard_word", terms=call.say.join(sorted(trial.standard)[:10]))
+    return trial.backtest
 
 
 def _amended(term: Term, details: dict[str, str]) -> Term:

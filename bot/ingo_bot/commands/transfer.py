@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ingo_bot.cards import File, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import Call, Parameter, command
-from ingo_bot.commands.lexicon import recent_messages, refuse_standard
+from ingo_bot.commands.lexicon import vet
 from ingo_bot.faults import Refusal
 from ingo_bot.store.terms import key_of
 from ingo_lexicon.errors import IngoError
@@ -44,7 +44,7 @@ async def adopt(call: Call, terms: Sequence[Term], event: str) -> Reply:
         raise Refusal("nothing_new")
     if len(own.keys() | news.keys()) > MOST_TERMS:
         raise Refusal("too_many_terms", most=MOST_TERMS)
-    await refuse_standard(call, list(news.values()), await recent_messages(call))
+    await vet(call, list(news.values()))
     replaced = sum(key in own for key in news)
     number = await call.community.change_terms(call.user, event, f"×{len(news)}", news)
     return changed(call, "changed.import", number, added=len(news) - replaced, replaced=replaced)

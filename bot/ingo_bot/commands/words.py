@@ -8,8 +8,6 @@ from ingo_bot.commands.learning import require_learning
 from ingo_bot.commands.lexicon import checked
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.job import profile
-from ingo_bot.learning.material import history
-from ingo_bot.learning.workers import offload
 from ingo_bot.views.parts import shorten, sparkline
 from ingo_bot.wording import Wording
 from ingo_lexicon.learn.results import WordProfile
@@ -28,10 +26,7 @@ async def word(call: Call, words: str) -> Reply:
         raise Refusal("too_many_words", most=MOST_WORDS)
     for text in asked:
         checked(Term(text))
-    async with call.bot.looking_up:
-        await call.bot.intake.messages.flush()
-        archive = await call.read(lambda records: history(records, call.community.settings, MESSAGES))
-        profiles = await offload(call.bot.executor, profile, archive, asked, list(call.community.own.values()))
+    profiles = await call.bot.look_up(profile, await call.history(MESSAGES), asked, list(call.community.own.values()))
     cards = [_card(found, call.say) for found in profiles]
     if len(profiles) > 1:
         cards.insert(0, Card(call.say("word.ranking"), " > ".join(shorten(found.word, 30) for found in profiles)))

@@ -25,7 +25,8 @@ class Archive:
     """Messages as stored. Fetching and sending it costs the bot little: whoever reads it does the decrypting."""
 
     key: Key
-    pages: tuple[bytes, ...] = ()
+    pages: tuple[bytes, ...]
+    size: int
 
     def messages(self) -> list[Message]:
         """Oldest first. An id is the row's, by which `Messages.text` finds it again."""
@@ -82,8 +83,8 @@ class Messages(Table):
 
     def archive(self, since: float, limit: int) -> Archive:
         """The newest messages. Each page is its own short read, so none holds up an erasure."""
-        pages, last = [], (float("inf"), 0)
-        while limit > 0:
+        pages, size, last = [], 0, (float("inf"), 0)
+        while size < limit:
             page, count = self.run(
                 "select cast(json_group_array(json_array(time, id, user, channel, hex(text))) as blob), count(*)"
                 " from (select * from messages where community = :community and time >= :since"
@@ -91,10 +92,10 @@ class Messages(Table):
                 since=since,
                 time=last[0],
                 id=last[1],
-                limit=min(limit, PAGE),
+                limit=min(limit - size, PAGE),
             ).fetchone()
             pages.append(page)
-            limit -= PAGE
+            size += count
             if count < PAGE:
                 break
             last = self.run(
@@ -104,7 +105,7 @@ class Messages(Table):
                 id=last[1],
                 offset=PAGE - 1,
             ).fetchone() or (since, 0)
-        return Archive(self.key, tuple(pages))
+        return Archive(self.key, tuple(pages), size)
 
     def _pseudonym(self, user: str) -> str:
         return self.key.fingerprint("user", user)

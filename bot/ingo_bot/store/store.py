@@ -26,6 +26,7 @@ class Store:
         self._path, self._clock = database_path(settings), clock
         self._writer = ThreadPoolExecutor(1, "ingo-write")
         self._readers = ThreadPoolExecutor(READERS, "ingo-read")
+        self._syncing: bool | None = None
         self._connections: dict[int, Database] = {}
 
     def now(self) -> float:
@@ -52,8 +53,13 @@ class Store:
     async def read_all(self, query: Callable[[Database], T]) -> T:
         return await self._on(self._readers, query)
 
-    async def write_all(self, change: Callable[[Database], T]) -> T:
+    async def write_all(self, change: Callable[[Database], T], *, precious: bool = True) -> T:
+        """What is not `precious` survives a crash, but does not wait for the disk, so a power cut may lose it."""
+
         def atomically(db: Database) -> T:
+            if precious != self._syncing:
+                db.execute(f"pragma synchronous = {'full' if precious else 'normal'}")
+                self._syncing = precious
             with transaction(db):
                 return change(db)
 
