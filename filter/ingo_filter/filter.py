@@ -1,9 +1,11 @@
 """The filter: folding, matching and the detectors, put together."""
 
+import copy
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from ingo_filter.detectors.harm import HarmDetector
 from ingo_filter.detectors.sense import find_senses
 from ingo_filter.detectors.terms import find_terms
 from ingo_filter.reading import Reading
@@ -53,6 +55,7 @@ class Filter:
         self._model = model or Model()
         self._judge = Judge(self._model.senses, self._own)
         self._thresholds = dict(thresholds or {})
+        self._harm = HarmDetector(self._model) if packs else None
         self._others = tuple(detectors)
         shared = pack_matcher() if packs else None
         self._matcher = shared if shared and not self._own else Matcher(self._own, shared)
@@ -67,6 +70,14 @@ class Filter:
         terms = read_lexicon(Path(lexicon)) if lexicon else ()
         return cls(terms, packs=packs, model=Model.load(model) if model else None)
 
+    def with_terms(self, terms: Iterable[Term]) -> "Filter":
+        """A filter with these entries too. It shares this one's automata, so it is quick however many terms they hold."""
+        added, wider = tuple(terms), copy.copy(self)
+        wider._own = self._own + added
+        wider._matcher = Matcher(added, self._matcher)
+        wider._judge = Judge(self._model.senses, wider._own)
+        return wider
+
     @property
     def terms(self) -> list[Term]:
         """Every entry in force."""
@@ -79,8 +90,10 @@ class Filter:
         if len(text) > LONGEST_MESSAGE:
             raise MessageTooLong(f"a message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}")
         folded = fold(text)
-        reading = Reading(text, folded, self._matcher.find(folded), earlier, user)
+        reading = Reading(text, folded, *self._matcher.match(folded), earlier, user)
         findings = find_senses(reading, self._judge, find_terms(reading)) if reading.hits else []
+        if self._harm:
+            findings += self._harm(reading)
         for detector in self._others:
             findings += _guarded(detector, reading)
         return Verdict.of(findings, self._threshold) if findings else _CLEAN
@@ -91,9 +104,9 @@ class Filter:
             yield message, self.check(message.text, earlier, message.user)
 
     def mask(self, text: str, character: str = "*") -> str:
-        """The text with each flagged span covered."""
-        characters = list(text)
-        for evidence in self.check(text).evidence:
+        """The text with its flagged terms covered or, if it has none, the passage that a learned score flagged."""
+        characters, found = list(text), self.check(text).evidence
+        for evidence in [e for e in found if e.term] or found:
             characters[evidence.start : evidence.end] = [character] * (evidence.end - evidence.start)
         return "".join(characters)
 

@@ -13,5 +13,6 @@ class Reading:
     text: str  # as typed
     folded: Folded  # its `span` leads back to `text`, and its `tokens` are worked out on first use
     hits: Sequence[Hit]  # the lexicon's terms in the folded text
+    allowed: Sequence[Hit] = ()  # and its allowed phrases
     earlier: Sequence[Message | str] = ()  # of the same channel, oldest first
     user: str | None = None

@@ -24,7 +24,7 @@ FOREIGN_LOOKALIKES = dict(
     zip("авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ", "abcdehhijklmopqstyxwnrbabenikmvoptuxwc", strict=True)
 )
 
-_SINGLE = dict(zip("ɑɡıłøđħß¢€‘’ʼ‐‑‒–−〜゛゜", [*"agilodh", "ss", *"c€'''-----~", *VOICING], strict=True))
+_SINGLE = dict(zip("ɑɡıłøđħß¢‘’ʼ‐‑‒–−〜○◯●゛゜", [*"agilodh", "ss", *"c'''-----~〇〇〇", *VOICING], strict=True))
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
 _LETTER_NAMES = ("LATIN LETTER SMALL CAPITAL ", "REGIONAL INDICATOR SYMBOL LETTER ")
 _ENCLOSED_NAMES = ("NEGATIVE CIRCLED LATIN CAPITAL LETTER ", "NEGATIVE SQUARED LATIN CAPITAL LETTER ")

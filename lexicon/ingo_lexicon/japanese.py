@@ -8,12 +8,14 @@ import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
 
 from ingo_lexicon.characters import Table
 from ingo_lexicon.entries import Entry, Hit
 from ingo_lexicon.folding import Folded
+from ingo_lexicon.terms import Mode
 from ingo_lexicon.tokens import (
     AUXILIARY,
     NOUN,
@@ -30,6 +32,7 @@ from ingo_lexicon.tokens import (
 HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 _LOOKALIKES = dict(zip("力夕工口二卜八才千匕ぁぃぅぇぉゃゅょ", "かたえろにとはおちひあいうえおやゆよ", strict=True))
+_MASK = "〇"
 _STRETCH = "ー~"
 _DRAWL = "ー~ぁぃぅぇぉっァィゥェォッ"
 _SENTENCE_END = re.compile("[。!?\n]")
@@ -52,7 +55,7 @@ _ENDINGS = {
 
 def _skeletal(character: str) -> str:
     """Katakana and its look-alikes become hiragana; spaces, punctuation and long-vowel marks vanish."""
-    if character in "ー○●☆★♡♥" or unicodedata.category(character)[:2] in ("Sm", "Sk") or _is_gap(character):
+    if character in "ー☆★♡♥" or unicodedata.category(character)[:2] in ("Sm", "Sk") or _is_gap(character):
         return ""
     kana = character.translate(HIRAGANA)
     return _LOOKALIKES.get(kana, kana)
@@ -80,6 +83,22 @@ class JapaneseMatcher:
         self._automaton = CharwiseDoubleArrayAhoCorasick(list(by_pattern))
 
     def find(self, folded: Folded) -> list[Hit]:
+        hits = self._find_unmasked(folded)
+        return hits + self._masked._find_unmasked(folded) if _MASK in folded.text and self._masked else hits
+
+    @cached_property
+    def _masked(self) -> "JapaneseMatcher | None":
+        """The terms that always flag, each with one inner character blanked out: シ〇ブ."""
+        entries = [
+            entry._replace(text=entry.text[:at] + _MASK + entry.text[at + 1 :])
+            for alike in self._entries
+            for entry, inflected in alike
+            if not inflected and entry.term.mode is Mode.ALWAYS
+            for at in range(1, min(len(entry.text), _DISTINCTIVE + 2) - 1)
+        ]
+        return JapaneseMatcher(entries) if entries else None
+
+    def _find_unmasked(self, folded: Folded) -> list[Hit]:
         text = folded.text
         skeleton = text.translate(SKELETON)
         proposed = self._automaton.find_overlapping(skeleton)
@@ -139,7 +158,7 @@ def _is_grammar(folded: Folded, start: int, end: int) -> bool:
     first, last = _token_at(folded, start), _token_at(folded, end - 1)
     if first.pos in (PARTICLE, AUXILIARY) and start and not _KATAKANA.match(first.surface):
         before = _token_at(folded, start - 1)
-        return first is last or before.pos not in ("代名詞", SYMBOL)
+        return first is last or (before.end == start and before.pos not in ("代名詞", SYMBOL))
     after = _token_at(folded, end)
     return (
         last.pos == VERB

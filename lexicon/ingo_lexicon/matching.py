@@ -27,7 +27,7 @@ class Matcher:
                 entries[_key(entry)] = entry
         self._terms = {key: entry.term for key, entry in entries.items()}
         self._base = base
-        self._overridden = {base._terms[key] for key in entries if key in base._terms} if base else set()
+        self._overridden = set(filter(None, map(base._listed, entries))) if base else set()
         self._patterns = [(e.term, _compile(e.term)) for e in entries.values() if e.term.is_regex]
         latin = [e for e in entries.values() if not e.term.is_regex and e.text.isascii()]
         others = [e for e in entries.values() if not e.term.is_regex and not e.text.isascii()]
@@ -58,6 +58,9 @@ class Matcher:
                 kept.append(hit)
                 marked_until[hit.term] = hit.end
         return kept, [hit for hit in ordered if hit.term.mode is Mode.ALLOW]
+
+    def _listed(self, key: str) -> Term | None:
+        return self._terms.get(key) or (self._base._listed(key) if self._base else None)
 
     def _find_all(self, folded: Folded) -> list[Hit]:
         text = folded.text

@@ -8,6 +8,7 @@ from pathlib import Path
 import orjson
 
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.polarity import PolarityTable
 from ingo_lexicon.senses import Senses
 
 FORMAT = 1
@@ -20,11 +21,12 @@ class BadModel(IngoError):
 
 @dataclass(frozen=True)
 class Model:
-    harm: dict[str, float] = field(default_factory=dict)  # corrections to the packs' harm weights, from decisions
+    harm: dict[str, dict[str, float]] = field(default_factory=dict)  # by language, changes to the packs' weights
+    polarity: PolarityTable = field(default_factory=dict)
     senses: Senses = field(default_factory=Senses)
 
     def to_bytes(self) -> bytes:
-        stored = {"format": FORMAT, "harm": self.harm, "senses": self.senses.stored()}
+        stored = {"format": FORMAT, "harm": self.harm, "polarity": self.polarity, "senses": self.senses.stored()}
         return gzip.compress(orjson.dumps(stored), compresslevel=6, mtime=0)
 
     @classmethod
@@ -33,8 +35,9 @@ class Model:
             stored = orjson.loads(gzip.decompress(data))
             if stored["format"] != FORMAT:
                 raise BadModel(f"the model has format {stored['format']}, and this ingo reads {FORMAT}: upgrade ingo")
-            return cls(harm=stored["harm"], senses=Senses(**stored["senses"]))
-        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
+            polarity = {item: (pmi, category) for item, (pmi, category) in stored["polarity"].items()}
+            return cls(harm=stored["harm"], polarity=polarity, senses=Senses(**stored["senses"]))
+        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise BadModel("the model is damaged, or is not an ingo model") from error
 
     def save(self, folder: Path | str) -> None:

@@ -4,6 +4,9 @@ import csv
 from functools import cache
 from pathlib import Path
 
+import orjson
+
+from ingo_lexicon.harm import HarmModel
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.terms import Mode, Severity, Term
 
@@ -29,3 +32,9 @@ def language_terms(language: str) -> list[Term]:
 @cache
 def pack_matcher() -> Matcher:
     return Matcher(pack_terms())
+
+
+@cache
+def pack_harm(language: str) -> HarmModel:
+    stored = orjson.loads((FOLDER / language / "harm.json").read_bytes())
+    return HarmModel(**stored | {"polarity": {item: tuple(value) for item, value in stored["polarity"].items()}})

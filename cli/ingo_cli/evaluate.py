@@ -1,0 +1,92 @@
+"""ingo evaluate"""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ingo_cli.common import AsJson, Lexicon, ModelFolder, NoPacks, out, progress_bars
+from ingo_cli.inputs import Dates
+from ingo_filter import Filter, Message
+from ingo_lexicon.errors import IngoError
+from ingo_plugins.readers import read_labelled, read_messages
+
+
+def evaluate(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Messages with a `label`: 1 for harmful, 0 for not.", allow_dash=True)
+    ],
+    lexicon: Lexicon = None,
+    no_packs: NoPacks = False,
+    model: ModelFolder = None,
+    against_lexicon: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with this lexicon.")] = None,
+    against_model: Annotated[Path | None, typer.Option(metavar="DIR", help="Compare with this model.")] = None,
+    seeds: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="Measure polarity alone, with this lexicon's words as seeds. Give two to compare them."
+        ),
+    ] = None,
+    corpus: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The messages that polarity is counted in; FILE by default.")
+    ] = None,
+    as_json: AsJson = False,
+    dates: Dates = None,
+) -> None:
+    """Give precision, recall and F1 on a labelled file, and compare two lexicons, models or seed sets.
+
+    Intervals are 95%. A comparison uses McNemar's exact test. Polarity alone has no threshold, so it flags as many messages as are labelled harmful.
+
+    Example: ingo evaluate labelled.csv --model old --against-model new
+    """
+    from ingo_lexicon.files import read_lexicon
+    from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
+    from ingo_lexicon.learn.polarity import polarities
+
+    if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):
+        raise IngoError("--seeds takes one or two files, and goes with no lexicon or model")
+    rows = list(read_labelled(file, dates))
+    if not rows:
+        raise IngoError(f"{file} has no messages")
+    messages, labels = [message for message, _ in rows], [label for _, label in rows]
+    with progress_bars() as progress:
+        if seeds:
+            counted = list(read_messages(corpus, dates)) if corpus else messages
+            runs = [flag_highest(polarities(messages, counted, read_lexicon(path)), sum(labels)) for path in seeds]
+        else:
+            choices = [(lexicon, model)]
+            if against_lexicon or against_model:
+                choices.append((against_lexicon or lexicon, against_model or model))
+            runs = [_flags(Filter.load(*choice, packs=not no_packs), messages, progress) for choice in choices]
+
+    qualities = [measure(labels, flags) for flags in runs]
+    comparison = mcnemar(labels, *runs) if len(runs) == 2 else None
+    if as_json:
+        results = [quality._asdict() for quality in qualities]
+        print(json.dumps({"messages": len(rows), "results": results, "mcnemar": comparison and comparison._asdict()}))
+        return
+    out.print(f"{len(rows):,} messages, {sum(labels):,} of them harmful")
+    for name, quality in zip(("First", "Second") if comparison else ("Result",), qualities, strict=True):
+        out.print(
+            f"\n{name}: {quality.caught:,} caught, {quality.missed:,} missed, {quality.false_alarms:,} false alarms"
+        )
+        out.print(f"  precision {quality.precision}\n  recall    {quality.recall}\n  F1        {quality.f1}")
+    if comparison:
+        first, second, p_value = comparison
+        finding = (
+            f"the {'first' if first > second else 'second'} is better" if p_value < 0.05 else "no clear difference"
+        )
+        out.print(
+            f"\nOnly the first is right on {first:,}, only the second on {second:,}. p = {p_value:.3g}: {finding}."
+        )
+
+
+def _flags(chosen: Filter, messages: Sequence[Message], progress: Callable[[str, int, int], None]) -> list[bool]:
+    flags: list[bool] = []
+    for _, verdict in chosen.scan(messages):
+        if len(flags) % 1000 == 0:
+            progress("Judging", len(flags), len(messages))
+        flags.append(verdict.flagged)
+    return flags
