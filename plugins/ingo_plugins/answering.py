@@ -1,0 +1,38 @@
+"""What every platform does around a command or a click."""
+
+from collections.abc import Awaitable, Callable
+
+from ingo_bot.cards import Card, Reply
+from ingo_bot.events import Caller, Language
+from ingo_bot.faults import log_failure
+from ingo_bot.platform import PlatformError, Problem
+from ingo_bot.wording import Wording
+from ingo_lexicon.errors import IngoError
+
+
+def problem(language: Language, english: tuple[str, str], japanese: tuple[str, str], *, blind: bool = False) -> Problem:
+    """A problem and its fix, in one of the languages."""
+    return Problem(*(japanese if language == "ja" else english), blind)
+
+
+def fatal(found: Problem) -> IngoError:
+    return IngoError(f"{found.what} {found.fix}")
+
+
+def own_message() -> PlatformError:
+    return PlatformError("That is ingo's own message.", japanese="それは ingo 自身のメッセージです。")
+
+
+def explained(error: PlatformError, language: Language | None) -> Reply:
+    return Reply((Card(text=error.reasons[language or "en"], tone="danger"),))
+
+
+async def answer(caller: Caller, work: Callable[[Caller], Awaitable[Reply]]) -> Reply:
+    """The work's reply, or why there is none: a caller is never left waiting."""
+    try:
+        return await work(caller)
+    except PlatformError as error:
+        return explained(error, caller.language)
+    except Exception as error:
+        log_failure("A command", error)
+        return Reply((Card(text=Wording(caller.language or "en")("error.bug"), tone="danger"),))

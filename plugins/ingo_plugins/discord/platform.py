@@ -1,0 +1,165 @@
+"""What the bot does on Discord."""
+
+import asyncio
+import hashlib
+from collections.abc import Sequence
+from datetime import timedelta
+
+import discord
+
+from ingo_bot.cards import Card
+from ingo_bot.events import Language
+from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
+from ingo_plugins.discord import checks
+from ingo_plugins.discord.errors import (
+    UNKNOWN_CHANNEL,
+    UNKNOWN_MESSAGE,
+    refusal,
+    require,
+    translated,
+    unreachable,
+)
+from ingo_plugins.discord.reading import NAME, TITLE_PREFIX, server_of
+from ingo_plugins.discord.rendering import render
+
+_REASON = "ingo"  # for the server's audit log
+_LONGEST_TIMEOUT = timedelta(days=28, minutes=-1)  # a minute short, in case our clock runs ahead
+_Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
+
+
+class DiscordPlatform:
+    """Everything but `run`, which depends on whose client it is."""
+
+    name = NAME
+
+    def __init__(self, client: discord.Client) -> None:
+        self.client = client
+        self.started = asyncio.Event()
+
+    def abilities(self, community: str) -> frozenset[Ability]:
+        guild = self.client.get_guild(server_of(community))
+        if guild is None or guild.unavailable:
+            return frozenset({Ability.DELETE, Ability.WARN, Ability.TIMEOUT})  # what the invite asks for
+        held = guild.me.guild_permissions
+        deletes = held.manage_messages or any(c.permissions_for(guild.me).manage_messages for c in guild.channels)
+        able = {
+            Ability.WARN: True,
+            Ability.DELETE: deletes,
+            Ability.TIMEOUT: held.moderate_members,
+            Ability.AUTOMOD: True,  # without Manage Server, the refusal names it
+        }
+        return frozenset(ability for ability, works in able.items() if works)
+
+    async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
+        problems = [] if self.client.intents.message_content else [checks.intent_not_requested(language)]
+        if community is not None:
+            problems += checks.of_server(await self._guild(community), alerts, language)
+        return problems
+
+    async def post(self, community: str, channel: str, card: Card, key: str) -> str:
+        target = await self._channel(community, channel)
+        require(checks.permissions_in(target), *checks.needed_to_post(target))
+        nonce = hashlib.sha256(key.encode()).hexdigest()[:25]  # Discord returns the first post for a repeated one
+        with translated():
+            return str((await target.send(**render(card), nonce=nonce)).id)
+
+    async def update(self, community: str, channel: str, message: str, card: Card) -> None:
+        target = await self._channel(community, channel)
+        with translated():
+            await target.get_partial_message(int(message)).edit(**render(card))
+
+    async def delete(self, community: str, channel: str, message: str) -> None:
+        with translated(UNKNOWN_MESSAGE, UNKNOWN_CHANNEL):
+            target = await self._fetch_channel(await self._guild(community), channel)
+            if isinstance(target, discord.Thread) and message.startswith(TITLE_PREFIX):
+                # Deleting the thread would take everyone else's replies with it.
+                require(checks.permissions_in(target), "manage_threads")
+                await target.edit(name="—", archived=False, reason=_REASON)
+            else:
+                require(checks.permissions_in(target), "view_channel", "manage_messages")
+                await target.get_partial_message(int(message)).delete()
+
+    async def warn(self, community: str, channel: str, user: str, card: Card) -> None:
+        guild = await self._guild(community)
+        message = render(card, guild.id, sender=guild.name)
+        with translated():
+            direct = await self.client.create_dm(discord.Object(int(user)))
+            await direct.send(**message)
+
+    async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
+        guild = await self._guild(community)
+        require(guild.me.guild_permissions, "moderate_members")
+        with translated():
+            member = await guild.fetch_member(int(user))
+            if member.guild_permissions.administrator or member.top_role >= guild.me.top_role > guild.default_role:
+                raise PlatformError(
+                    "Discord lets ingo time out neither administrators nor members whose role is above its own.",
+                    japanese="管理者と、ingo より上のロールを持つメンバーはタイムアウトできません。",
+                )
+            await member.timeout(min(duration, _LONGEST_TIMEOUT) if duration else None, reason=_REASON)
+
+    async def automod_rules(self, community: str) -> list[AutoModRule]:
+        return [
+            AutoModRule(rule.name, tuple(rule.trigger.keyword_filter), tuple(rule.trigger.allow_list), self._owns(rule))
+            for rule in await self._keyword_rules(await self._guild(community))
+        ]
+
+    async def set_automod_rules(self, community: str, rules: Sequence[AutoModRule]) -> None:
+        guild = await self._guild(community)
+        wanted = {rule.name: rule for rule in rules}
+        with translated():
+            for old in filter(self._owns, await self._keyword_rules(guild)):
+                if rule := wanted.pop(old.name, None):  # edited in place, so that its exemptions stay
+                    await old.edit(trigger=_trigger(rule), reason=_REASON)
+                else:
+                    await old.delete(reason=_REASON)
+            for rule in wanted.values():
+                await guild.create_automod_rule(
+                    name=rule.name,
+                    event_type=discord.AutoModRuleEventType.message_send,
+                    trigger=_trigger(rule),
+                    actions=[discord.AutoModRuleAction(type=discord.AutoModRuleActionType.block_message)],
+                    enabled=True,
+                    reason=_REASON,
+                )
+
+    def _owns(self, rule: discord.AutoModRule) -> bool:
+        # By name too: a bot that ingo is a guest in may have rules of its own.
+        return rule.creator_id == rule.guild.me.id and rule.name.startswith("ingo")
+
+    async def _keyword_rules(self, guild: discord.Guild) -> list[discord.AutoModRule]:
+        require(guild.me.guild_permissions, "manage_guild")
+        with translated():
+            rules = await guild.fetch_automod_rules()
+        return [rule for rule in rules if rule.trigger.type is discord.AutoModRuleTriggerType.keyword]
+
+    async def _guild(self, community: str) -> discord.Guild:
+        server = server_of(community)
+        if (guild := self.client.get_guild(server)) is None or guild.unavailable:
+            with translated():
+                await asyncio.wait_for(self.started.wait(), 10)  # alerts left from the last run come before the gateway
+            guild = self.client.get_guild(server)
+        if guild is None and self.client.is_ready():
+            with translated():
+                await self.client.fetch_guild(server, with_counts=False)  # refuses for good if ingo has left
+        if guild is None or guild.unavailable:
+            raise unreachable("outage")
+        return guild
+
+    async def _channel(self, community: str, channel: str) -> _Channel:
+        with translated():
+            return await self._fetch_channel(await self._guild(community), channel)
+
+    async def _fetch_channel(self, guild: discord.Guild, channel: str) -> _Channel:
+        """Looked up through its server, so that no community can reach another's channel."""
+        try:
+            found = guild.get_channel_or_thread(int(channel)) or await guild.fetch_channel(int(channel))
+        except discord.InvalidData:
+            raise refusal(UNKNOWN_CHANNEL) from None
+        if not isinstance(found, _Channel):
+            raise PlatformError("That is not a text channel.", japanese="テキストチャンネルではありません。")
+        return found
+
+
+def _trigger(rule: AutoModRule) -> discord.AutoModTrigger:
+    return discord.AutoModTrigger(keyword_filter=list(rule.keywords), allow_list=list(rule.allowed))

@@ -1,0 +1,144 @@
+"""`/ingo`, the report shortcut, button clicks and the upload dialog."""
+
+import json
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import TYPE_CHECKING, Any
+
+import aiohttp
+from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
+from slack_sdk.webhook.async_client import AsyncWebhookClient
+
+from ingo_bot.cards import Card, File, Reply
+from ingo_bot.events import Caller
+from ingo_bot.platform import PlatformError
+from ingo_bot.signature import Signature
+from ingo_plugins.answering import answer, explained, own_message
+from ingo_plugins.slack.errors import Refused, translated
+from ingo_plugins.slack.manifest import COMMAND, REPORT
+from ingo_plugins.slack.reading import is_direct, mentioned, plain, post_of
+from ingo_plugins.slack.rendering import BUTTON_PREFIX, plain_text, render_together
+from ingo_plugins.slack.workspace import Json, Workspace
+
+if TYPE_CHECKING:
+    from ingo_bot.bot import Bot
+
+log = logging.getLogger(__name__)
+_UPLOAD = "ingo_upload"
+_ANSWERS = 5  # the most that one response_url takes
+
+
+class Interactions:
+    def __init__(self, workspace: Workspace, bot: "Bot") -> None:
+        self._workspace, self._client, self._bot = workspace, workspace.client, bot
+        self._uploads = {s.name: s for s in bot.signatures if any(option.kind == "file" for option in s.options)}
+
+    def work_for(self, body: Json) -> Coroutine[Any, Any, None] | None:
+        """What to do about a request, if it is ingo's."""
+        action = (body.get("actions") or [{}])[0].get("action_id", "")
+        if body.get("command") == COMMAND:
+            body = body | {"team": {"id": body["team_id"]}, "user": {"id": body["user_id"]}}
+            return self._serve(body, body["channel_id"], body["response_url"], self._command)
+        if body.get("type") == "block_actions" and action.startswith(BUTTON_PREFIX):
+            return self._serve(body, body["channel"]["id"], body["response_url"], self._click)
+        if body.get("type") == "message_action" and body["callback_id"] == REPORT:
+            return self._serve(body, body["channel"]["id"], body["response_url"], self._report)
+        if body.get("type") == "view_submission" and body["view"]["callback_id"] == _UPLOAD:
+            opened = json.loads(body["view"]["private_metadata"])
+            return self._serve(body | opened, opened["channel"], opened["response_url"], self._uploaded)
+        return None
+
+    async def _serve(
+        self, body: Json, channel: str, url: str, work: Callable[[Caller, Json], Awaitable[Reply]]
+    ) -> None:
+        try:
+            if (body.get("team") or {}).get("id") != self._workspace.team:
+                raise PlatformError("This ingo serves another workspace.")
+            caller = await self._workspace.caller(body["user"]["id"], channel)
+        except PlatformError as error:
+            reply = explained(error, self._bot.settings.language)
+        else:
+            reply = await answer(caller, lambda caller: work(caller, body))
+        cards = reply.cards + (await self._send_file(caller, reply.file) if reply.file else ())
+        hook = AsyncWebhookClient(url, proxy=self._client.proxy, retry_handlers=[AsyncRateLimitErrorRetryHandler(2)])
+        for message in render_together(cards, self._workspace)[:_ANSWERS]:
+            with translated():
+                sent = await hook.send_dict(message | {"response_type": "ephemeral", "replace_original": False})
+            if sent.status_code != 200:
+                log.warning("Slack did not take an answer: status %s", sent.status_code)
+
+    async def _command(self, caller: Caller, body: Json) -> Reply:
+        line = plain(body.get("text", "")).strip()
+        if signature := self._uploads.get(" ".join(line.lower().split())):
+            return await self._ask_for_file(caller, body, signature)
+        return await self._bot.command_line(caller, line, _resolve)
+
+    async def _click(self, caller: Caller, body: Json) -> Reply:
+        return await self._bot.click(caller, body["actions"][0]["action_id"].removeprefix(BUTTON_PREFIX))
+
+    async def _report(self, caller: Caller, body: Json) -> Reply:
+        if is_direct(body["channel"]):
+            raise PlatformError(
+                "ingo never reads direct messages.", japanese="ingo はダイレクトメッセージを読みません。"
+            )
+        if body["message"].get("bot_id") == self._workspace.bot:
+            raise own_message()
+        return await self._bot.report(caller, await post_of(body["message"], caller.channel, self._workspace))
+
+    async def _ask_for_file(self, caller: Caller, body: Json, signature: Signature) -> Reply:
+        """A slash command cannot carry a file."""
+        option = next(option for option in signature.options if option.kind == "file")
+        opened = {"name": signature.name, "option": option.name, "channel": caller.channel}
+        field = {"type": "file_input", "action_id": "file", "max_files": 1}
+        label = plain_text(option.help[caller.language or "en"], 2000)
+        view = {
+            "type": "modal",
+            "callback_id": _UPLOAD,
+            "title": plain_text(f"{COMMAND} {signature.name}", 24),
+            "submit": plain_text("OK", 24),
+            "private_metadata": json.dumps(opened | {"response_url": body["response_url"]}),
+            "blocks": [{"type": "input", "block_id": "file", "label": label, "element": field}],
+        }
+        with translated():
+            await self._client.views_open(trigger_id=body["trigger_id"], view=view)
+        return Reply()
+
+    async def _uploaded(self, caller: Caller, body: Json) -> Reply:
+        file = body["view"]["state"]["values"]["file"]["file"]["files"][0]  # Slack takes at most 10 MB here
+        if "files:read" not in self._workspace.scopes:  # the download would be a sign-in page
+            raise Refused("missing_scope")
+        headers = {"Authorization": f"Bearer {self._client.token}"}
+        with translated():
+            async with aiohttp.ClientSession(headers=headers, raise_for_status=True) as session:
+                content = await (await session.get(file["url_private_download"], proxy=self._client.proxy)).read()
+        arguments = {body["option"]: content, f"{body['option']}_name": file["name"]}
+        return await self._bot.command(caller, body["name"], arguments)
+
+    async def _send_file(self, caller: Caller, file: File) -> tuple[Card, ...]:
+        """As a direct message, since a private answer cannot hold one."""
+        try:
+            with translated():
+                direct = (await self._client.conversations_open(users=caller.member.id))["channel"]["id"]
+                await self._client.files_upload_v2(channel=direct, filename=file.name, content=file.content)
+        except PlatformError as error:
+            return explained(error, caller.language).cards
+        sent = (
+            "ファイルは ingo からのダイレクトメッセージで送りました。"
+            if caller.language == "ja"
+            else "The file is in your direct messages with ingo."
+        )
+        return (Card(text=sent),)
+
+
+def _resolve(kind: str, word: str) -> str:
+    if kind == "file":
+        raise PlatformError(
+            "Leave out the file, and ingo asks for it.", japanese="file を省くと、アップロード画面が開きます。"
+        )
+    if (id := mentioned(kind, word)) is None:
+        sigil = "#" if kind == "channel" else "@"
+        raise PlatformError(
+            f"Slack does not know {word[:80]} as a {kind}. Type {sigil} and pick from its list.",
+            japanese=f"{word[:80]} が見つかりません。{sigil} を入力して、一覧から選んでください。",
+        )
+    return id

@@ -1,0 +1,69 @@
+"""ingo as a Slack app of its own, over Socket Mode."""
+
+import asyncio
+import logging
+from typing import TYPE_CHECKING
+
+from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
+from slack_bolt.async_app import AsyncApp
+from slack_sdk.web.async_client import AsyncWebClient
+
+from ingo_bot.events import Language
+from ingo_bot.platform import Problem
+from ingo_plugins.answering import fatal
+from ingo_plugins.slack import checks
+from ingo_plugins.slack.errors import Refused, translated
+from ingo_plugins.slack.listening import Listener
+from ingo_plugins.slack.platform import SlackPlatform
+
+if TYPE_CHECKING:
+    from ingo_bot.bot import Bot
+
+log = logging.getLogger(__name__)
+
+
+class StandaloneSlack(SlackPlatform):
+    def __init__(self, bot_token: str, app_token: str, user_token: str | None, ping_interval: float = 10) -> None:
+        # No retries of the SDK's own: one after a lost answer would post a card twice.
+        super().__init__(AsyncWebClient(bot_token, AsyncWebClient.BASE_URL, retry_handlers=[]), user_token)
+        self._app_token, self._ping_interval = app_token, ping_interval
+
+    async def run(self, bot: "Bot") -> None:
+        await self.start(bot)
+        if problems := await self._check_app_token("en"):  # the SDK would retry a wrong one for ever
+            raise fatal(problems[0])
+        app = AsyncApp(
+            name="ingo",
+            client=self._client,
+            # Our own socket is authenticated, and this saves each message four steps.
+            request_verification_enabled=False,
+            ssl_check_enabled=False,
+            url_verification_enabled=False,
+            attaching_function_token_enabled=False,
+        )
+        listener = Listener(self, bot, hosted=False)
+        app.use(listener)
+        socket = AsyncSocketModeHandler(app, self._app_token, ping_interval=self._ping_interval).client
+        connecting = asyncio.create_task(socket.connect())  # type: ignore[no-untyped-call]
+        log.info("Slack: connecting to %s", self.workspace.url)
+        try:
+            while True:
+                await asyncio.sleep(self._ping_interval)
+                # An address works once and briefly, yet after a failure the SDK retries the same one for ever.
+                socket.wss_uri = None
+        finally:
+            connecting.cancel()
+            await socket.close()  # type: ignore[no-untyped-call]
+            await listener.close()
+
+    async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
+        problems = await super().diagnose(community, alerts, language)
+        return problems if community else problems + await self._check_app_token(language)
+
+    async def _check_app_token(self, language: Language) -> list[Problem]:
+        try:
+            with translated():
+                await self._client.apps_connections_open(app_token=self._app_token)
+        except Refused as error:
+            return [checks.wrong_token("APP", error.code, language)]
+        return []

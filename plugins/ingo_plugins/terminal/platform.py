@@ -1,0 +1,93 @@
+"""One small community that lives in a terminal."""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ingo_bot.cards import Card
+from ingo_bot.clock import Clock, system_clock
+from ingo_bot.events import Caller, Language, Member, Post
+from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
+from ingo_lexicon.errors import IngoError
+
+if TYPE_CHECKING:
+    from ingo_bot.bot import Bot
+
+COMMUNITY = "terminal:local"
+ALERTS = "mods"
+
+
+def member(name: str) -> Member:
+    """`mod`, `mod2` and so on are admins."""
+    return Member(name, name, admin=name.rstrip("0123456789") == "mod")
+
+
+def resolve(kind: str, word: str) -> str | bytes:
+    """A command's argument: `@ann`, `#general` or a file's path."""
+    if kind != "file":
+        return word.lstrip("@#")
+    try:
+        return Path(word).expanduser().read_bytes()
+    except OSError as error:
+        raise IngoError(f"{word}: {error.strerror}") from None
+
+
+class TerminalPlatform:
+    name = "terminal"
+
+    def __init__(self, show: Callable[[str, Card], None] = lambda *_: None, clock: Clock = system_clock) -> None:
+        """`show` gets where each card appears, and the card."""
+        self.cards: dict[str, Card] = {}  # the bot's posts by id, as they now stand
+        self.posts: dict[str, Post] = {}
+        self._show, self.clock = show, clock
+
+    def write(self, user: str, channel: str, text: str) -> Post:
+        post = Post(COMMUNITY, channel, secrets.token_hex(8), member(user), text, self.clock())
+        self.posts[post.id] = post
+        return post
+
+    def rewrite(self, id: str, text: str) -> Post:
+        self.posts[id] = replace(self.posts[id], text=text, edited=True)
+        return self.posts[id]
+
+    def caller(self, user: str, channel: str, language: Language | None = None) -> Caller:
+        return Caller(COMMUNITY, channel, member(user), language)
+
+    async def run(self, bot: "Bot") -> None:
+        await bot.joined(COMMUNITY)
+        await asyncio.Future()
+
+    def abilities(self, community: str) -> frozenset[Ability]:
+        return frozenset({Ability.DELETE, Ability.WARN, Ability.TIMEOUT})
+
+    async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
+        return []
+
+    async def post(self, community: str, channel: str, card: Card, key: str) -> str:
+        self.cards[key] = card
+        self._show(f"#{channel}", card)
+        return key
+
+    async def update(self, community: str, channel: str, message: str, card: Card) -> None:
+        self.cards[message] = card
+        self._show(f"#{channel} (edited)", card)
+
+    async def delete(self, community: str, channel: str, message: str) -> None:
+        if post := self.posts.pop(message, None):
+            self._show(f"#{channel}", Card(text=f"A message by @{post.author.id} was deleted."))
+
+    async def warn(self, community: str, channel: str, user: str, card: Card) -> None:
+        self._show(f"to @{user}", card)
+
+    async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
+        self._show(f"to @{user}", Card(text=f"Timed out for {duration}." if duration else "The timeout was lifted."))
+
+    async def automod_rules(self, community: str) -> list[AutoModRule]:
+        raise PlatformError("AutoMod is part of Discord.", japanese="AutoMod は Discord の機能です。")
+
+    async def set_automod_rules(self, community: str, rules: Sequence[AutoModRule]) -> None:
+        await self.automod_rules(community)

@@ -1,0 +1,1 @@
+"""Discord and Slack on loopback, as their docs describe them, for the real client libraries."""

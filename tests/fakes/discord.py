@@ -1,0 +1,347 @@
+"""Discord's gateway and REST API."""
+
+import asyncio
+import itertools
+import json
+import re
+from datetime import UTC, datetime, timedelta
+
+import discord
+import yarl
+from aiohttp import web
+
+from fakes import discord_limits as limits
+from fakes.loopback import Invalid, Service, expect
+from ingo_plugins.discord.invite import PERMISSIONS
+
+TOKEN = "OTAw.not.real"  # begins with the application's id, as real ones do
+APP, OWNER = "900", "1"
+SERVER, OTHER_SERVER = str(100 << 22), str(101 << 22)  # on different shards of two
+ROLES = {"bot": "10", "admins": "11", "helpers": "12"}
+VIEW, MANAGE_SERVER, ADMINISTRATOR = 1 << 10, 1 << 5, 1 << 3
+MESSAGE_CONTENT = 1 << 19
+JOINED = "2026-01-01T00:00:00+00:00"
+
+
+class Refusal(Exception):
+    def __init__(self, status, code=0, **details):
+        self.status, self.body = status, {"message": "refused", "code": code, **details}
+
+
+def reply(data, status=200, headers=None):
+    # discord.py parses a body only if its type is exactly this, with no charset.
+    return web.Response(
+        body=json.dumps(data), status=status, headers={"Content-Type": "application/json"} | (headers or {})
+    )
+
+
+class FakeDiscord(Service):
+    def __init__(self):
+        super().__init__()
+        self.app, self.flags, self.shards, self.close_code = APP, MESSAGE_CONTENT, 1, None
+        self.servers = {SERVER: "Garden", OTHER_SERVER: "Elsewhere"}
+        self.unavailable = set()
+        self.permissions = sum(permission.bit for permission in PERMISSIONS.values())
+        self.channels, self.members, self.messages, self.rules, self.commands, self.files = {}, {}, {}, {}, {}, {}
+        self.answers = {}  # interaction token -> the callback, then each follow-up
+        self.timeouts, self.closed_dms = {}, set()
+        self.sockets, self.frames = {}, []
+        self._ids, self._sequence, self._beats = itertools.count(), itertools.count(1), {}
+        self.add_member(APP, "ingo", ["bot"], bot=True)
+
+    async def start(self, patch=setattr):
+        await self.serve(
+            [
+                web.get("/gateway", self._gateway),
+                web.get("/files/{id}", self._file),
+                web.route("*", "/api/v10/{path:.*}", self._rest),
+            ]
+        )
+        point_at(self.host, patch)
+
+    def new_id(self):
+        return str(discord.utils.time_snowflake(datetime.now(UTC)) + next(self._ids))
+
+    def add_member(self, id, name, roles=(), bot=False):
+        user = {
+            "id": id,
+            "username": f"user{id}",
+            "global_name": name,
+            "discriminator": "0",
+            "avatar": None,
+            "bot": bot,
+        }
+        self.members[id] = {"user": user, "roles": [ROLES[role] for role in roles], "joined_at": JOINED, "flags": 0}
+
+    def add_channel(self, id, name, server=SERVER, type=0, *, private=False, **extra):
+        hidden = [{"id": server, "type": 0, "allow": "0", "deny": str(VIEW)}]
+        hidden += [{"id": ROLES[role], "type": 0, "allow": str(VIEW), "deny": "0"} for role in ("bot", "admins")]
+        self.channels[id] = {"id": id, "name": name, "type": type, "position": 0, "guild_id": server}
+        self.channels[id] |= {"permission_overwrites": hidden if private else [], **extra}
+        return self.channels[id]
+
+    def add_thread(self, name, parent, owner):
+        state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": JOINED}
+        counts = {"message_count": 0, "member_count": 1}
+        return self.add_channel(
+            self.new_id(), name, type=11, parent_id=parent, owner_id=owner, thread_metadata=state, **counts
+        )
+
+    def message(self, channel, author, content, **extra):
+        member = self.members[author]
+        message = {"id": self.new_id(), "channel_id": channel, "author": member["user"], "content": content, "type": 0}
+        message |= {"timestamp": JOINED, "edited_timestamp": None, "tts": False, "mention_everyone": False}
+        message |= {"mentions": [], "mention_roles": [], "attachments": [], "embeds": [], "pinned": False}
+        if channel in self.channels:
+            message |= {"guild_id": self.channels[channel]["guild_id"], "member": _without(member, "user")}
+        self.messages[message["id"]] = message = message | extra
+        return message
+
+    def attachment(self, name, content):
+        id = self.new_id()
+        self.files[id], url = content, f"http://{self.host}/files/{id}"
+        return {"id": id, "filename": name, "size": len(content), "url": url, "proxy_url": url}
+
+    def posted(self, channel):
+        return [
+            limits.shown(m) for m in self.messages.values() if (m["channel_id"], m["author"]["id"]) == (channel, APP)
+        ]
+
+    def server(self, id):
+        granted = {"bot": self.permissions, "admins": MANAGE_SERVER, "helpers": 0}
+        roles = [{"id": id, "name": "@everyone", "permissions": str(VIEW), "position": 0}]
+        roles += [
+            {"id": ROLES[name], "name": name, "permissions": str(granted[name]), "position": position}
+            for position, name in enumerate(["helpers", "bot", "admins"], 1)
+        ]
+        here = [channel for channel in self.channels.values() if channel["guild_id"] == id]
+        return {
+            **{"id": id, "name": self.servers[id], "owner_id": OWNER, "roles": roles, "members": [self.members[APP]]},
+            "channels": [channel for channel in here if channel["type"] != 11],
+            "threads": [c for c in here if c["type"] == 11 and not c["thread_metadata"]["archived"]],
+        }
+
+    def shard_of(self, server):
+        return (int(server or 0) >> 22) % self.shards
+
+    async def emit(self, name, data, socket=None):
+        socket = (
+            socket or self.sockets[self.shard_of(data.get("guild_id") or (name.startswith("GUILD_") and data["id"]))]
+        )
+        await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
+
+    async def delivered(self):
+        """A heartbeat on request shows that the client has read all that came before."""
+        for shard, socket in self.sockets.items():
+            self._beats[shard] = asyncio.Event()
+            await socket.send_json({"op": 1, "d": None})
+            await self._beats[shard].wait()
+
+    async def interact(self, type, data, user, channel, locale="en-US", **extra):
+        """Return the list that the answers will arrive in."""
+        id, member = self.new_id(), self.members[user]
+        interaction = {"id": id, "application_id": APP, "type": type, "token": id, "version": 1, "data": data}
+        interaction |= {"locale": locale, "attachment_size_limit": 10 << 20, **extra}
+        if channel in self.channels:
+            held = VIEW | (MANAGE_SERVER if ROLES["admins"] in member["roles"] else 0)
+            interaction |= {"guild_id": self.channels[channel]["guild_id"], "channel": self.channels[channel]}
+            interaction["member"] = member | {"permissions": str(held)}
+        else:
+            interaction |= {"user": member["user"], "channel": {"id": channel, "type": 1, "recipients": []}}
+        self.answers[id] = []
+        await self.emit("INTERACTION_CREATE", interaction)
+        return self.answers[id]
+
+    async def _gateway(self, request):
+        socket, shard = web.WebSocketResponse(), 0
+        await socket.prepare(request)
+        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+        async for raw in socket:
+            self.frames.append(frame := raw.json())
+            if frame["op"] == 1:
+                await socket.send_json({"op": 11})
+                self._beats.get(shard, asyncio.Event()).set()
+            elif frame["op"] == 6:
+                self.sockets[shard := int(frame["d"]["session_id"])] = socket
+                await self.emit("RESUMED", {}, socket)
+            elif frame["op"] == 2 and self.close_code:
+                await socket.close(code=self.close_code)
+            elif frame["op"] == 2:
+                self.sockets[shard := frame["d"].get("shard", [0])[0]] = socket
+                await self._ready(socket, shard)
+        return socket
+
+    async def _ready(self, socket, shard):
+        servers = [id for id in self.servers if self.shard_of(id) == shard]
+        ready = {"v": 10, "user": self.members[APP]["user"], "session_id": str(shard), "shard": [shard, self.shards]}
+        ready |= {
+            "resume_gateway_url": f"ws://{self.host}/gateway",
+            "application": {"id": self.app, "flags": self.flags},
+        }
+        await self.emit("READY", ready | {"guilds": [{"id": id, "unavailable": True} for id in servers]}, socket)
+        for id in servers:
+            if id not in self.unavailable:
+                await self.emit("GUILD_CREATE", self.server(id) | {"unavailable": False}, socket)
+
+    async def _file(self, request):
+        return web.Response(body=self.files[request.match_info["id"]])
+
+    async def _rest(self, request):
+        path = request.match_info["path"]
+        name = f"{request.method} {re.sub(r'[0-9]{2,}|(?<=/)[0-9]', '_', path)}"
+        if request.content_type == "multipart/form-data":
+            form = await request.post()
+            body = json.loads(form["payload_json"]) | {"file": form["files[0]"].file.read()}
+        else:
+            body = await request.json() if request.can_read_body else None
+        self.calls.append((name, body))
+        fault = self.next_fault(name)
+        try:
+            if not path.startswith(("interactions", "webhooks")) and request.headers["Authorization"] != f"Bot {TOKEN}":
+                raise Refusal(401)
+            result = self._route(request.method, path.split("/"), body) if not fault or fault[2] else None
+            if fault:
+                raise Refusal(fault[1], **fault[3])
+        except Invalid as error:
+            self.violations.append(f"{name}: {error}")
+            return reply({"message": "Invalid Form Body", "code": 50035}, 400)
+        except Refusal as refusal:
+            return reply(refusal.body, refusal.status, {"Via": "1.1 google"})
+        if name == "POST channels/_/messages" and "guild_id" in result:
+            await self.emit("MESSAGE_CREATE", result)  # the bot hears its own posts
+        return web.Response(status=204) if result is None else reply(result)
+
+    def _route(self, method, path, body):
+        match method, path:
+            case "GET", ["users", "@me"]:
+                return self.members[APP]["user"]
+            case "GET", ["oauth2", "applications", "@me"]:
+                about = {"id": self.app, "name": "ingo", "description": "", "icon": None, "flags": self.flags}
+                owner = self.members[APP]["user"]
+                return about | {"bot_public": False, "bot_require_code_grant": False, "owner": owner, "verify_key": ""}
+            case "GET", ["gateway", "bot"]:
+                return {"url": f"ws://{self.host}/gateway", "shards": self.shards, "session_start_limit": {}}
+            case "GET", ["users", "@me", "guilds"]:
+                return [
+                    {"id": id, "name": name, "permissions": str(self.permissions)} for id, name in self.servers.items()
+                ]
+            case "POST", ["users", "@me", "channels"]:
+                user = self.members[str(body["recipient_id"])]["user"]
+                return {"id": f"7{user['id']}", "type": 1, "recipients": [user]}
+            case "POST", ["applications", _, "commands"]:
+                return self._register(body)
+            case "PUT", ["applications", _, "commands"]:
+                self.commands.clear()
+                return [self._register(command) for command in body]
+            case _, ["interactions" | "webhooks", *rest]:
+                return self._answer(method, rest, body)
+            case _, ["channels", channel, *rest]:
+                return self._in_channel(method, channel, rest, body)
+            case _, ["guilds", server, *rest]:
+                if server not in self.servers:
+                    raise Refusal(404, 10004)
+                return self._in_server(method, server, rest, body)
+        raise Invalid("no such route")
+
+    def _register(self, command):
+        limits.check_command(command)
+        self.commands[command["name"]] = command
+        return {"description": "", **command, "id": self.new_id(), "application_id": APP}
+
+    def _answer(self, method, path, body):
+        answers = self.answers[path[1]]
+        if path[-1] == "callback":
+            expect(not answers, "a second first response")
+            limits.check_choices(body.get("data", {}).get("choices", []))
+            answers.append(body)
+            return {"interaction": {"id": path[0], "type": 2}}
+        expect(answers, "a follow-up before the first response")
+        if method == "POST":
+            limits.check_message(body)
+            expect(body.get("flags", 0) & 64, "an answer that everyone can see")
+            answers.append(body)
+            return self.messages.pop(self.message("0", APP, "")["id"])
+        return None
+
+    def _in_channel(self, method, channel, path, body):
+        is_direct = channel.startswith("7") and channel[1:] in self.members
+        if channel not in self.channels and not is_direct:
+            raise Refusal(404, 10003)
+        match method, path:
+            case "GET" | "PATCH", []:
+                self.channels[channel] |= {"name": body["name"]} if body else {}
+                return self.channels[channel]
+            case "POST", ["messages"]:
+                if is_direct and channel[1:] in self.closed_dms:
+                    raise Refusal(403, 50007)
+                if delay := self.wait_needed(channel):
+                    raise Refusal(429, retry_after=delay)
+                if body.get("embeds"):  # a host bot's own plain messages are its own affair
+                    limits.check_message(body)
+                repeated = (
+                    m for m in self.messages.values() if body.get("enforce_nonce") and m.get("nonce") == body["nonce"]
+                )
+                content = {key: body[key] for key in ("embeds", "components", "nonce") if key in body}
+                return next(repeated, None) or self.message(channel, APP, body.get("content") or "", **content)
+            case _, ["messages", id] if self.messages.get(id, {}).get("channel_id") != channel:
+                raise Refusal(404, 10008)
+            case "PATCH", ["messages", id]:
+                limits.check_message(body)
+                self.messages[id] |= {key: body[key] for key in ("embeds", "components") if key in body}
+                return self.messages[id]
+            case "DELETE", ["messages", id]:
+                self._needs("manage_messages")
+                del self.messages[id]
+                return None
+        raise Invalid("no such route")
+
+    def _in_server(self, method, server, path, body):
+        if path[:1] == ["auto-moderation"]:
+            self._needs("manage_guild")
+        match method, path:
+            case "GET", []:
+                return self.server(server)
+            case _, ["members", id] if id not in self.members:
+                raise Refusal(404, 10007)
+            case "GET", ["members", id]:
+                return self.members[id]
+            case "PATCH", ["members", id]:
+                self._needs("moderate_members")
+                expect(id != OWNER and ROLES["admins"] not in self.members[id]["roles"], "a 403 that was foreseeable")
+                end = body["communication_disabled_until"]
+                expect(not end or datetime.fromisoformat(end) < datetime.now(UTC) + timedelta(28), "over 28 days")
+                self.timeouts[id] = end
+                return self.members[id]
+            case "GET", ["auto-moderation", "rules"]:
+                return list(self.rules.values())
+            case "POST", ["auto-moderation", "rules"]:
+                expect(len(self.rules) < 6, "over 6 keyword rules")
+                return self.add_rule(APP, **body)
+            case "PATCH", ["auto-moderation", "rules", id]:
+                self.rules[id] |= body
+                limits.check_automod(self.rules[id])
+                return self.rules[id]
+            case "DELETE", ["auto-moderation", "rules", id]:
+                del self.rules[id]
+                return None
+        raise Invalid("no such route")
+
+    def add_rule(self, creator, **rule):
+        limits.check_automod(rule)
+        id = self.new_id()
+        self.rules[id] = {"id": id, "guild_id": SERVER, "creator_id": creator, "event_type": 1, "trigger_type": 1}
+        self.rules[id] |= {"actions": [], "enabled": False, "exempt_roles": [], "exempt_channels": []} | rule
+        return self.rules[id]
+
+    def _needs(self, permission):
+        expect(self.permissions & PERMISSIONS[permission].bit, "a 403 that was foreseeable")
+
+
+def point_at(host, patch=setattr):
+    """Send discord.py to a fake. Both names are its internals."""
+    patch(discord.http.Route, "BASE", f"http://{host}/api/v10")
+    patch(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{host}/gateway"))
+
+
+def _without(mapping, key):
+    return {name: value for name, value in mapping.items() if name != key}

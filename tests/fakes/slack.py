@@ -1,0 +1,235 @@
+"""Slack's Web API and Socket Mode."""
+
+import itertools
+import json
+import math
+import time
+
+from aiohttp import web
+from slack_sdk.web.async_client import AsyncWebClient
+
+from fakes import slack_limits as limits
+from fakes.loopback import Invalid, Service, expect, until
+from ingo_plugins.slack.manifest import SCOPES
+
+BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-fake", "xapp-fake", "xoxp-fake"
+TEAM, OTHER_TEAM, BOT_USER, BOT = "T1", "T2", "UINGO", "B1"
+_NEEDS = {
+    "chat.postMessage": "chat:write",
+    "conversations.history": "groups:history",
+    "conversations.open": "im:write",
+    "files.getUploadURLExternal": "files:write",
+    "usergroups.list": "usergroups:read",
+    "users.conversations": "groups:read",
+    "users.info": "users:read",
+}
+
+
+class Refusal(Exception): ...
+
+
+class FakeSlack(Service):
+    def __init__(self):
+        super().__init__()
+        self.team, self.scopes, self.installer, self.installed = TEAM, set(SCOPES), None, True
+        self.users, self.groups, self.channels, self.messages, self.files = {}, {}, {}, {}, {}
+        self.answers = {}  # response_url -> what was sent to it
+        self.uploads, self.views = [], []
+        self.sockets, self.acks = [], {}
+        self._ids, self._tickets = itertools.count(1), set()
+
+    async def start(self, patch=setattr):
+        await self.serve(
+            [
+                web.route("*", "/api/{method}", self._api),
+                web.get("/socket/{ticket}", self._socket),
+                web.post("/respond/{id}", self._respond),
+                web.route("*", "/files/{id}", self._file),
+            ]
+        )
+        self.base_url = point_at(self.host, patch)
+
+    def new_ts(self):
+        return f"{int(time.time())}.{next(self._ids):06}"
+
+    def add_user(self, id, name, *, team=TEAM, **flags):
+        self.users[id] = {"id": id, "team_id": team, "name": id.lower(), "profile": {"display_name": name}, **flags}
+
+    def message(self, channel, user, text, **extra):
+        message = {"type": "message", "channel": channel, "user": user, "text": text, "ts": self.new_ts()} | extra
+        self.messages[message["ts"]] = message = {key: value for key, value in message.items() if value is not None}
+        return message
+
+    def file(self, name, content):
+        self.files[id := f"F{next(self._ids)}"] = content
+        return {"id": id, "name": name, "size": len(content), "url_private_download": f"http://{self.host}/files/{id}"}
+
+    def posted(self, channel):
+        return [limits.shown(m) for m in self.messages.values() if (m["channel"], m.get("bot_id")) == (channel, BOT)]
+
+    async def push(self, type, payload, **extra):
+        """Return the envelope's id, under which `acks` will have its acknowledgement."""
+        id = f"envelope{next(self._ids)}"
+        envelope = {
+            "envelope_id": id,
+            "type": type,
+            "payload": payload,
+            "accepts_response_payload": type != "events_api",
+        }
+        await self.sockets[-1].send_json(envelope | extra)
+        return id
+
+    async def event(self, event, installation=None, **outer):
+        authorization = {"team_id": installation or self.team, "user_id": BOT_USER, "is_bot": True}
+        body = {"type": "event_callback", "team_id": self.team, "event_id": f"Ev{next(self._ids)}"}
+        if event["type"] == "message":
+            event = {"channel_type": "channel"} | event
+        return await self.push("events_api", body | {"authorizations": [authorization], "event": event} | outer)
+
+    async def interact(self, type, payload):
+        """Wait for the acknowledgement, and return the list that the answers will arrive in."""
+        self.answers[key := str(next(self._ids))] = []
+        urls = {"response_url": f"http://{self.host}/respond/{key}", "trigger_id": key}
+        id = await self.push(type, payload | ({} if payload.get("type") == "view_submission" else urls))
+        await until(lambda: id in self.acks)
+        return self.answers[key]
+
+    async def _socket(self, request):
+        if (ticket := request.match_info["ticket"]) not in self._tickets:
+            return web.Response(status=408)
+        self._tickets.remove(ticket)
+        if self.next_fault("socket"):
+            return web.Response(status=503)
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"type": "hello", "num_connections": 1})
+        self.sockets.append(socket)
+        async for raw in socket:
+            ack = raw.json()
+            self.acks[ack["envelope_id"]] = ack
+        return socket
+
+    async def _respond(self, request):
+        answers, body = self.answers[request.match_info["id"]], await request.json()
+        try:
+            if body.get("blocks"):  # a host app's own plain answers are its own affair
+                limits.check_message(body)
+            expect(len(answers) < 5, "a response_url used over five times")
+            expect(body.get("response_type") != "in_channel", "an answer that everyone can see")
+            expect(not body.get("blocks") or body.get("replace_original") is False, "an answer that replaces the card")
+        except Invalid as error:
+            self.violations.append(f"response_url: {error}")
+        answers.append(body)
+        return web.Response(text="ok")
+
+    async def _file(self, request):
+        if request.method == "POST":
+            self.files[request.match_info["id"]] = await request.read()
+        elif request.headers.get("Authorization") != f"Bearer {BOT_TOKEN}" or "files:read" not in self.scopes:
+            return web.Response(text="<html>Sign in</html>", content_type="text/html")  # with status 200, as Slack does
+        return web.Response(body=self.files[request.match_info["id"]] if request.method == "GET" else b"OK")
+
+    async def _api(self, request):
+        method, token = request.match_info["method"], request.headers.get("Authorization", "").removeprefix("Bearer ")
+        # The SDK uses JSON, a form or the query string, depending on the method.
+        body = await request.json() if request.content_type == "application/json" else await request.post()
+        arguments = {**request.query, **body}
+        self.calls.append((method, arguments))
+        fault = self.next_fault(method)
+        if method == "chat.postMessage" and (delay := self.wait_needed(arguments["channel"])):
+            fault = (method, 429, False, {"retry_after": math.ceil(delay)})
+        try:
+            self._authorise(method, token)
+            data = self._call(method, token, arguments) if not fault or fault[2] else {}
+        except Invalid as error:
+            self.violations.append(f"{method}: {error}")
+            data = {"error": "invalid_blocks"}
+        except Refusal as refusal:
+            data = {"error": str(refusal)}
+        if fault and fault[1] == 429:
+            delay = str(fault[3].get("retry_after", 1))
+            return web.json_response({"ok": False, "error": "ratelimited"}, status=429, headers={"Retry-After": delay})
+        if fault and fault[1] >= 500:
+            return web.Response(status=fault[1], text="<html>Down</html>", content_type="text/html")
+        data = fault[3] if fault else data
+        if method == "chat.postMessage" and data.get("channel") in self.channels and self.sockets:
+            await self.event(self.messages[data["ts"]])  # the app hears its own posts
+        scopes = "identify,chat:write" if token == USER_TOKEN else ",".join(self.scopes)
+        return web.json_response({"ok": "error" not in data, **data}, headers={"X-OAuth-Scopes": scopes})
+
+    def _authorise(self, method, token):
+        if token not in ({APP_TOKEN} if method == "apps.connections.open" else {BOT_TOKEN, USER_TOKEN}):
+            raise Refusal("invalid_auth")
+        if token == BOT_TOKEN and not self.installed:
+            raise Refusal("account_inactive")
+        if token == USER_TOKEN and not self.installer:
+            raise Refusal("token_revoked")
+        if method in _NEEDS and _NEEDS[method] not in self.scopes:
+            raise Refusal("missing_scope")
+
+    def _call(self, method, token, arguments):
+        channel = arguments.get("channel")
+        match method:
+            case "auth.test":
+                who = {"user_id": self.installer} if token == USER_TOKEN else {"user_id": BOT_USER, "bot_id": BOT}
+                return {"team_id": self.team, "url": f"http://{self.host}/", **who}
+            case "apps.connections.open":
+                self._tickets.add(ticket := str(next(self._ids)))
+                return {"url": f"ws://{self.host}/socket/{ticket}"}
+            case "users.info" if arguments["user"] in self.users:
+                return {"user": {"locale": "en-US"} | self.users[arguments["user"]]}
+            case "users.info":
+                raise Refusal("user_not_found")
+            case "usergroups.list":
+                return {
+                    "usergroups": [
+                        {"id": id, "handle": id.lower(), "users": users} for id, users in self.groups.items()
+                    ]
+                }
+            case "users.conversations":  # one a page: a short page is not the end
+                start, channels = int(arguments.get("cursor") or 0), list(self.channels.values())
+                cursor = str(start + 1) if start + 1 < len(channels) else ""
+                return {"channels": channels[start : start + 1], "response_metadata": {"next_cursor": cursor}}
+            case "conversations.history":
+                history = [message for message in reversed(self.messages.values()) if message["channel"] == channel]
+                return {"messages": history[: int(arguments["limit"])]}
+            case "conversations.open":
+                return {"channel": {"id": f"D{arguments['users']}"}}
+            case "chat.postMessage" | "chat.postEphemeral":
+                if channel not in self.channels and self.users.get(channel, {}).get("team_id") != self.team:
+                    raise Refusal("channel_not_found")
+                if "blocks" in arguments:
+                    limits.check_message(arguments)
+                expect("blocks" not in arguments or "user" in arguments or not arguments["unfurl_links"], "may unfurl")
+                where = arguments.get("user", channel)  # what one person alone sees is filed under them
+                posted = self.message(where, BOT_USER, arguments["text"], bot_id=BOT, blocks=arguments.get("blocks"))
+                return {"channel": where, "ts": posted["ts"]}
+            case "chat.update" | "chat.delete" if self.messages.get(arguments["ts"], {}).get("channel") != channel:
+                raise Refusal("message_not_found")
+            case "chat.update":
+                limits.check_message(arguments)
+                self.messages[arguments["ts"]] |= {"text": arguments["text"], "blocks": arguments["blocks"]}
+                return {}
+            case "chat.delete":
+                expect(token == USER_TOKEN and self.users[self.installer].get("is_admin"), "a foreseeable refusal")
+                del self.messages[arguments["ts"]]
+                return {}
+            case "views.open":
+                limits.check_view(arguments["view"])
+                self.views.append(arguments["view"])
+                return {}
+            case "files.getUploadURLExternal":
+                id = f"F{next(self._ids)}"
+                return {"file_id": id, "upload_url": f"http://{self.host}/files/{id}"}
+            case "files.completeUploadExternal":
+                expect(arguments["channel_id"].startswith("D"), "a file that everyone can see")
+                files = json.loads(arguments["files"])
+                self.uploads += [self.files[file["id"]] for file in files]
+                return {"files": files}
+        raise Invalid("no such method")
+
+
+def point_at(host, patch=setattr):
+    """Send ingo's Slack client to a fake, and return its address."""
+    patch(AsyncWebClient, "BASE_URL", f"http://{host}/api/")
+    return AsyncWebClient.BASE_URL

@@ -1,0 +1,137 @@
+"""Whatever a card holds, it fits, it stays text, and its hit shows."""
+
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.console import Console
+from slack_sdk.web.async_client import AsyncWebClient
+
+from fakes import discord_limits, slack_limits
+from ingo_bot.cards import Button, Card, Field, Quote, Ref
+from ingo_bot.commands import COMMANDS
+from ingo_plugins.discord import rendering as discord_rendering
+from ingo_plugins.fitting import GAP, pieces
+from ingo_plugins.slack import rendering as slack_rendering
+from ingo_plugins.slack.workspace import Workspace
+from ingo_plugins.terminal import rendering as terminal_rendering
+
+NASTY = [
+    *("@everyone", "@here", "<!channel>", "<@1>", "<@&1>", "<#1>", "<!subteam^S1>", "&lt;", ":smile:", "</ingo:1>"),
+    *("**", "__", "*", "_", "~~", "||", "`", "```", "\\", "> ", ">>> ", "# ", "-# ", "- ", "1. ", "\n", " "),
+    *("[a](https://example.com)", "<https://example.com|a>", "https://example.com", "discord.gg/x", "[red]", "\x1b[2J"),
+    *("\u202e", "\x00", "\ud800", "😀", "野菜", "e\u0301\u0301", '"'),
+]
+WALL = "".join(NASTY).replace("\ud800", "")
+texts = st.builds(
+    lambda words, times: "".join(words) * times,
+    st.lists(st.sampled_from(NASTY), max_size=6),
+    st.sampled_from([1, 1, 30, 900]),
+)
+
+
+def on_discord(card):
+    message = discord_rendering.render(card, 10**19, "s" * 100)
+    body = {"embeds": [message["embed"].to_dict()], "components": message["view"].to_components()}
+    discord_limits.check_message(body | {"allowed_mentions": message["allowed_mentions"].to_dict()})
+    return discord_limits.shown(body).text
+
+
+def on_slack(card):
+    workspace = Workspace(AsyncWebClient())
+    workspace.url = "http://127.0.0.1:1/"
+    slack_limits.check_message(message := slack_rendering.render(card, workspace, "ingo-" + "0" * 24))
+    return slack_limits.shown(message).text
+
+
+def on_the_terminal(card):
+    console = Console(file=io.StringIO(), width=5000)
+    console.print(terminal_rendering.render(card))
+    assert not {"\x1b", "\u202e", "\x00", "\ud800"} & set(console.file.getvalue())
+    return console.file.getvalue().replace("【", "⟦").replace("】", "⟧")
+
+
+@st.composite
+def cards(draw):
+    before, after = draw(texts), draw(texts)
+    value = st.one_of(
+        texts,
+        st.builds(lambda text, count: (text, *[Ref("user", "U1", text)] * count), texts, st.sampled_from([1, 300])),
+    )
+    times = draw(st.sampled_from([1, 30]))
+    return Card(
+        title=draw(texts),
+        text=draw(texts),
+        quotes=(Quote(f"{before}the hit{after}", ((len(before), len(before) + 7),)), *[Quote(draw(texts))] * times),
+        fields=(Field(draw(texts), draw(value)),) * times,
+        buttons=tuple(Button(f"b{draw(texts)}", f"{number:070}") for number in range(times)),
+        footer=draw(texts),
+    )
+
+
+@pytest.mark.parametrize("show", [on_discord, on_slack])
+@given(card=cards())
+def test_any_card_fits_and_shows_its_hit(show, card):
+    assert "⟦the hit⟧" in show(card)
+
+
+@pytest.mark.parametrize("show", [on_discord, on_slack, on_the_terminal])
+def test_markup_is_shown_as_it_was_typed(show):
+    for word in NASTY:
+        text = f"{word}a{word}"
+        shown = show(Card(text=text, quotes=(Quote(text * 2, ((0, len(text)),)),), fields=(Field(text, text),)))
+        assert f"⟦{text}⟧{text}" in shown or not word.isprintable()
+    show(Card())
+
+
+@given(
+    st.text("abc ", max_size=300),
+    st.lists(st.tuples(st.integers(-5, 310), st.integers(-5, 310)), max_size=5),
+    st.integers(10, 320),
+)
+def test_an_excerpt_keeps_to_its_room_and_marks_only_the_marks(text, marks, room):
+    marked = [any(start <= at < end for start, end in marks) for at in range(len(text))]
+    cased = "".join(letter.upper() if is_marked else letter for letter, is_marked in zip(text, marked, strict=True))
+    found = pieces(Quote(cased, tuple(marks)), room)
+    assert all(run == (run.upper() if is_marked else run.lower()) for run, is_marked in found)
+    shown = "".join(run for run, _ in found)
+    assert shown == cased if len(text) <= room else len(shown.replace(GAP, "")) <= room
+
+
+def test_a_hit_longer_than_the_room_keeps_both_ends():
+    assert pieces(Quote(f"say w{'.' * 100}d ok", ((4, 106),)), 10) == [
+        ("…", False),
+        ("w....…....d", True),
+        ("…", False),
+    ]
+
+
+@pytest.mark.parametrize("place", [0, 2000, 3990])
+async def test_the_longest_and_nastiest_message(chat, place):
+    wall = WALL * 40
+    await chat.rename("ann", wall[:32])
+    await chat.say("ann", f"{wall[:place]} zorblax {wall[: 3990 - place]}")
+    assert "⟦zorblax⟧" in chat.alert
+    await chat.click(chat.alert, "Warn")
+    assert "with the moderators" in await chat.command("appeal", by="ann", reason=wall[:900].replace("“", ""))
+    assert "⟦zorblax⟧" in chat.alerts[-1]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+async def test_every_command_with_the_nastiest_arguments(chat, language):
+    await chat.command("setup", language=language)
+    await chat.command("collect", state="on")
+    for number in range(25):
+        await chat.command("add", term=f"word{number}{'*_' * 40}x", gloss="\\`" * 50, backtest="skip")
+        await chat.send(f"user{number}", f"zorblax {'*' * 3000} {WALL}")
+    await chat.settle()
+    for name, command in COMMANDS.items():
+        texts = [option.name for option in command.signature.options if option.kind == "text" and not option.choices]
+        for arguments in ({}, *(dict.fromkeys(texts, (WALL * 20)[:length]) for length in (90, 4000) if texts)):
+            answer = await chat.command(name, **arguments) if arguments or _needs_nothing(command) else None
+            assert answer is None or answer.text or name == "lexicon import"
+
+
+def _needs_nothing(command):
+    return not any(option.required for option in command.signature.options)

@@ -1,0 +1,47 @@
+"""`ingo chat` and `ingo demo`."""
+
+import re
+
+import pytest
+from typer.testing import CliRunner
+
+from ingo_cli.app import build_app
+from ingo_cli.tour import sample_chat, script
+from ingo_filter import Filter
+
+
+@pytest.fixture
+def chat(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def type_lines(*lines):
+        environment = {"INGO_DATA_DIR": str(tmp_path / "data")}
+        result = CliRunner().invoke(build_app("chat"), ["chat"], "\n".join(lines), environment, catch_exceptions=False)
+        return result.output
+
+    return type_lines
+
+
+def test_chat_as_a_member_and_as_a_moderator(chat, tmp_path):
+    first = chat("selling cocaine [red]", "/1", "/as mod", "/3", "/ingo add zorblax", "/ingo lexicon export")
+    for words in ("selling 【cocaine】 [red]", "Only moderators", "A message by @ann was deleted", "Added “zorblax”"):
+        assert words in first
+    second = chat(
+        "hello", "/edit zorblax", "/delete", "/delete", "/99", "/as mod", "/ingo lexicon import file:lexicon.csv"
+    )
+    for words in ("Case #2", "in an edit", "no such message", "No button", "nothing new"):
+        assert words in second
+    assert not (tmp_path / "data" / "ingo.db").exists()  # that is `ingo run`'s
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_demo_tells_its_whole_story(language):
+    words = script(language)
+    word = words["word"]
+    assert not any(word in term.text for term in Filter().terms)
+    assert not {words[probe][2] for probe in ("unlisted", "coded", "literal")} & {m[2] for m in sample_chat(language)}
+
+    result = CliRunner().invoke(build_app("demo"), ["demo", "--language", language], catch_exceptions=False)
+
+    assert re.findall(r"^ {4}([⚑✓…]) ", result.output, re.MULTILINE) == ["⚑", "✓", "…", "⚑", "✓"]
+    assert result.output.count(f"【{word}】") >= 2  # in the suggestion's evidence, and in the last case
