@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 
 import orjson
 from rich.text import Text
@@ -21,9 +21,9 @@ from ingo_cli.common import (
 from ingo_cli.inputs import Cluster, Dates, MessageFile
 from ingo_filter import Verdict
 from ingo_lexicon.message import Message
-from ingo_lexicon.workers import open_executor
+from ingo_lexicon.workers import collect_less, open_executor
 from ingo_plugins.readers import read_messages
-from ingo_plugins.scanning import Judged, Recipe, flags_only, scan_in_chunks
+from ingo_plugins.scanning import Digest, Judged, Recipe, flags_only, scan_in_chunks
 
 _MARGIN = 100  # characters shown around the hits of a long message
 
@@ -41,37 +41,36 @@ def scan(
 
     Example: ingo scan slack-export.zip
     """
+    collect_less()
     recipe, messages = Recipe.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
     with open_executor(cluster) as executor:
         if as_json:
-            _write(scan_in_chunks(messages, recipe, _json_lines, executor))
+            _write(_with_progress(scan_in_chunks(messages, recipe, _json_lines, executor)))
         else:
-            _list(scan_in_chunks(messages, recipe, flags_only, executor))
+            _list(_with_progress(scan_in_chunks(messages, recipe, flags_only, executor)))
 
 
-def _json_lines(judged: Judged) -> list[bytes]:
-    return [orjson.dumps({"id": message.id} | verdict_record(verdict)) for message, verdict in judged]
+def _json_lines(judged: Judged) -> bytearray:
+    lines = bytearray()
+    for message, verdict in judged:
+        lines += orjson.dumps({"id": message.id, **verdict_record(verdict)}, option=orjson.OPT_APPEND_NEWLINE)
+    return lines
 
 
-def _write(chunks: Iterable[list[bytes]]) -> None:
-    done = 0
-    with progress_bars() as progress:
-        for lines in chunks:
-            sys.stdout.buffer.write(b"\n".join([*lines, b""]))
-            _advance(progress, done := done + len(lines))
+def _write(chunks: Iterable[tuple[list[Message], bytearray]]) -> None:
+    for _, lines in chunks:
+        sys.stdout.buffer.write(lines)
     sys.stdout.buffer.flush()
 
 
-def _list(chunks: Iterable[tuple[int, list[tuple[int, Message, Verdict]]]]) -> None:
+def _list(chunks: Iterable[tuple[list[Message], dict[int, Verdict]]]) -> None:
     done, flagged, categories, terms = 0, 0, Counter[str](), Counter[str]()
-    with progress_bars() as progress:
-        for count, flags in chunks:
-            for _, message, verdict in flags:
-                _show(message, verdict)
-                categories.update({evidence.category for evidence in verdict.evidence})
-                terms.update({evidence.term for evidence in verdict.evidence if evidence.term})
-            flagged += len(flags)
-            _advance(progress, done := done + count)
+    for batch, flags in chunks:
+        for place, verdict in flags.items():
+            _show(batch[place], verdict)
+            categories.update({evidence.category for evidence in verdict.evidence})
+            terms.update({evidence.term for evidence in verdict.evidence if evidence.term})
+        done, flagged = done + len(batch), flagged + len(flags)
     share = f" ({flagged / done:.2%})" if flagged else ""
     out.print(f"{flagged:,} of {done:,} message{'s' * (done != 1)} flagged{share}", style="bold")
     for title, counts in (("Categories", categories), ("Commonest terms", terms)):
@@ -100,6 +99,12 @@ def _show(message: Message, verdict: Verdict) -> None:
         print(entry.plain, end="\n\n")  # many times faster
 
 
-def _advance(progress: Callable[[str, int, int], None], done: int) -> None:
-    if not out.is_terminal:  # or the bar would be drawn over the results
-        progress("Scanning", done, 0)
+def _with_progress(chunks: Iterable[tuple[list[Message], Digest]]) -> Iterator[tuple[list[Message], Digest]]:
+    if out.is_terminal:  # a bar would be drawn over the results
+        yield from chunks
+        return
+    done = 0
+    with progress_bars() as progress:
+        for chunk in chunks:
+            progress("Scanning", done := done + len(chunk[0]), 0)
+            yield chunk

@@ -1,5 +1,6 @@
 """Where heavy work runs: in this process, in local processes, or on a Dask cluster. Each is an `Executor`."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -70,6 +71,11 @@ def cores() -> int:
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
+def collect_less() -> None:
+    """For a process that only works through messages: looking for cycles among them takes a tenth of its time."""
+    gc.set_threshold(100_000)
+
+
 @contextmanager
 def _connect(address: str) -> Iterator[Executor]:
     try:
@@ -102,5 +108,6 @@ def _follow_parent() -> None:
         parent.join()
         os._exit(1)
 
+    collect_less()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()

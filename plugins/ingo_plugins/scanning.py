@@ -5,11 +5,10 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from functools import lru_cache, partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ingo_bot.hooks import Plugins
 from ingo_filter import Filter, Verdict
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.files import read_lexicon
@@ -17,6 +16,7 @@ from ingo_lexicon.message import CONTEXT_MESSAGES, Message, with_context
 from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Term
 from ingo_lexicon.workers import map_in_order
+from ingo_plugins.installed import installed_plugins
 
 Digest = TypeVar("Digest")
 Judged = Iterable[tuple[Message, Verdict]]
@@ -37,10 +37,10 @@ class Recipe(NamedTuple):
     @classmethod
     def load(cls, lexicon: Path | None = None, model: Path | None = None, *, packs: bool = True) -> "Recipe":
         terms = tuple(read_lexicon(lexicon)) if lexicon else ()
-        return cls(terms, packs, Model.load(model).to_bytes() if model else None, len(Plugins().detectors()))
+        return cls(terms, packs, Model.load(model).to_bytes() if model else None, len(installed_plugins().detectors()))
 
     def build(self) -> Filter:
-        detectors = Plugins().detectors() if self.detectors else []
+        detectors = installed_plugins().detectors() if self.detectors else []
         if len(detectors) != self.detectors:
             raise IngoError("a worker does not have the same detector plugins as this machine")
         model = Model.from_bytes(self.model) if self.model else None
@@ -54,25 +54,31 @@ class _Chunk(NamedTuple):
 
 def scan_in_chunks(
     messages: Iterable[Message], recipe: Recipe, digest: Callable[[Judged], Digest], executor: Executor | None = None
-) -> Iterator[Digest]:
-    """What `digest` makes of each run of messages and their verdicts, in order. It runs in the workers."""
-    return map_in_order(executor, partial(_judge, pickle.dumps(recipe), digest), _chunks(messages), FEW_CHUNKS)
+) -> Iterator[tuple[list[Message], Digest]]:
+    """Each run of messages in order, with what `digest` made of their verdicts in a worker.
 
-
-def flags_only(judged: Judged) -> tuple[int, list[tuple[int, Message, Verdict]]]:
-    """A digest: the number of messages, and the flagged ones with their places among them."""
-    pairs = list(judged)
-    return len(pairs), [(place, message, verdict) for place, (message, verdict) in enumerate(pairs) if verdict.flagged]
-
-
-def _chunks(messages: Iterable[Message]) -> Iterator[_Chunk]:
+    Times cost more to send than all the rest, so workers get them only if a plugin's detector might look.
+    """
     latest: dict[str | None, deque[Message]] = defaultdict(partial(deque, maxlen=CONTEXT_MESSAGES))
-    for batch in _batches(messages):
+    sent: deque[list[Message]] = deque()
+
+    def pack(batch: list[Message]) -> _Chunk:
         channels = {message.channel for message in batch} - {None}
         context = [message for channel in channels for message in latest[channel]]
         for message in batch:
             latest[message.channel].append(message)
-        yield _Chunk(list(zip(*chain(context, batch), strict=True)), len(context))
+        sent.append(batch)
+        columns = list(zip(*context, *batch, strict=True))
+        return _Chunk(columns if recipe.detectors else columns[: Message._fields.index("time")], len(context))
+
+    work = partial(_judge, pickle.dumps(recipe), digest)
+    for result in map_in_order(executor, work, map(pack, _batches(messages)), FEW_CHUNKS):
+        yield sent.popleft(), result
+
+
+def flags_only(judged: Judged) -> dict[int, Verdict]:
+    """A digest: the verdicts that flag, by their place in the run."""
+    return {place: verdict for place, (_, verdict) in enumerate(judged) if verdict.flagged}
 
 
 def _batches(messages: Iterable[Message]) -> Iterator[list[Message]]:

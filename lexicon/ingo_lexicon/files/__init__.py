@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePath
 
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files.lists import format_list, read_list
+from ingo_lexicon.files.lists import format_list, one_line, read_list
 from ingo_lexicon.files.sheet import COLUMNS, format_sheet, read_sheet
 from ingo_lexicon.files.table import find_header, plain
 from ingo_lexicon.files.text import BadFile, TextFile
@@ -65,7 +65,7 @@ def _rows(file: TextFile) -> Iterator[tuple[int, Mapping[str, str]]]:
 
 
 def _term(row: Mapping[str, str]) -> Term:
-    text, mode, severity = row["term"].strip(), plain(row.get("mode", "")), plain(row.get("severity", ""))
+    text, mode, severity = one_line(row["term"]), plain(row.get("mode", "")), plain(row.get("severity", ""))
     if not text:
         raise IngoError("the term is empty")
     if mode and mode not in _MODES:

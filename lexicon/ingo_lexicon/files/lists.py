@@ -34,10 +34,15 @@ def format_list(terms: Iterable[Term], separator: str) -> str:
     blocks = []
     for heading, group in groupby(sorted(terms, key=_heading), _heading):
         members = list(group)
-        words = separator.join(_quoted(term.text) for term in members if not term.is_regex)
-        lines = [heading and f"# {heading}", words, *(term.text for term in members if term.is_regex)]
+        words = separator.join(_quoted(one_line(term.text)) for term in members if not term.is_regex)
+        lines = [heading and f"# {heading}", words, *(one_line(term.text) for term in members if term.is_regex)]
         blocks.append("".join(f"{line}\n" for line in lines if line))
     return "\n".join(blocks)
+
+
+def one_line(text: str) -> str:
+    """Matching takes a line break or a no-break space for a space."""
+    return re.sub("[\r\n\xa0]+", " ", text).strip()
 
 
 def _split(name: str, block: Iterable[tuple[int, str]], is_sheet: bool) -> Iterator[tuple[int, str]]:

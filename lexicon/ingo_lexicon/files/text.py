@@ -51,7 +51,7 @@ class TextFile:
         self.head = codecs.getincrementaldecoder(self._encoding)("replace").decode(source.head)
         if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
             raise BadFile(name, "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8")
-        self._text = io.TextIOWrapper(io.BufferedReader(source), self._encoding, newline="")
+        self._text = io.TextIOWrapper(io.BufferedReader(source, 1 << 16), self._encoding, newline="")
 
     def lines(self) -> Iterator[str]:
         """The lines, with their ends."""

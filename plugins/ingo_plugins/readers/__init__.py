@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ingo_bot.hooks import Plugins, hookimpl
+from ingo_bot.hooks import hookimpl
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.files.text import BadFile
 from ingo_lexicon.message import Message
+from ingo_plugins.installed import installed_plugins
 from ingo_plugins.readers.dates import DateOrder
 from ingo_plugins.readers.discord_export import DISCORD
 from ingo_plugins.readers.generic import JSON, TABLE, TEXT
@@ -85,7 +86,7 @@ def open_file(path: Path | str) -> Iterator[OpenFile]:
 
 def _third_party_reader(source: Source) -> Reader | None:
     """These are asked first, since plain text takes anything."""
-    for reader in Plugins().readers():
+    for reader in installed_plugins().readers():
         try:
             if reader not in _BUILT_IN and reader.accepts(source):
                 return Reader(*reader)

@@ -26,22 +26,20 @@ class DateOrder(StrEnum):
 
 def parse_time(value: object, order: DateOrder | None = None) -> datetime | None:
     """ISO 8601, a written date, Unix time or Excel's day count. A time with no zone is taken as UTC."""
-    text = str(value).strip()
-    if value is None or not text:
-        return None
     try:
-        if _NUMBER.fullmatch(text):
-            return _counted(float(text))
         try:
-            time = datetime.fromisoformat(text)
+            time = datetime.fromisoformat(value) if type(value) is str and value[4:5] == "-" else None
         except ValueError:
-            time = _written(unicodedata.normalize("NFKC", text[:100]), order)
+            time = None
+        if time is None:
+            if value is None or value != value or not (text := str(value).strip()):
+                return None
+            time = _counted(float(text)) if _NUMBER.fullmatch(text) else _written(text[:100], order)
         if not 1970 <= time.year < 3000:  # such as a time of day alone
             raise ValueError
-        time.utcoffset()  # raises for an offset of a day or more
-        return time if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, ArithmeticError, OSError):
-        raise IngoError(f"{text[:40]!r} is not a date: write it like 2024-01-31 09:30") from None
+    except (ValueError, ArithmeticError):
+        raise IngoError(f"{str(value)[:40]!r} is not a date: write it like 2024-01-31 09:30") from None
+    return time if time.tzinfo else datetime.combine(time, time.time(), UTC)
 
 
 def _counted(number: float) -> datetime:
@@ -55,6 +53,7 @@ def _counted(number: float) -> datetime:
 
 @lru_cache(maxsize=1024)
 def _written(text: str, order: DateOrder | None) -> datetime:
+    text = re.sub(r"(午[前後])\s*([\d:時分秒]+)", r" \2 \1", unicodedata.normalize("NFKC", text))
     if text[:4].isdecimal():
         order = DateOrder.YEAR_FIRST
     readings = {
@@ -76,6 +75,8 @@ def _written(text: str, order: DateOrder | None) -> datetime:
 def _offset(zone: str | None, seconds: int | None) -> int | None:
     if zone and seconds is None and zone not in _ZONES:
         raise IngoError(f"the time zone {zone} is unknown or ambiguous: write it as an offset, like +09:00")
+    if abs(seconds or 0) >= 86_400:
+        raise ValueError
     return _ZONES[zone] * 3600 if zone and seconds is None else seconds
 
 
@@ -85,6 +86,7 @@ def _parser() -> "parser":
 
     class WithJapanese(parserinfo):
         JUMP = [*parserinfo.JUMP, "年", "月", "日", "(", ")", *"火水木金土"]  # noqa: RUF012
+        AMPM = [("am", "午前"), ("pm", "午後")]  # noqa: RUF012
         HMS = [(*names, mark) for names, mark in zip(parserinfo.HMS, "時分秒", strict=True)]  # type: ignore[misc]  # noqa: RUF012
 
     return parser(WithJapanese())

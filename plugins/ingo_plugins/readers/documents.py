@@ -7,6 +7,7 @@ from typing import Any
 
 from ingo_lexicon.files.text import LONGEST_LINE, BadFile
 
+_TOKEN = 20  # characters; a number or an escape this near the end of a block may go on in the next
 _SPACE = re.compile(r"\s*")
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -43,14 +44,14 @@ class Document:
                 raise self._error("the JSON is nested too deeply") from None
             except json.JSONDecodeError as error:
                 # Only a string fails far from the place where the text was cut.
-                cut = len(self._text) - error.pos < 20 or error.msg.startswith("Unterminated")
+                cut = len(self._text) - error.pos < _TOKEN or error.msg.startswith("Unterminated")
                 if not (cut and self._refill()):
                     self._advance(error.pos)
                     raise self._error(f"this is not valid JSON ({error.msg.removesuffix(' at')})") from None
             except ValueError:
                 raise self._error("a number has too many digits") from None
             else:
-                if end < len(self._text) or not self._refill():
+                if len(self._text) - end >= _TOKEN or not self._refill():
                     self._advance(end)
                     return value
 

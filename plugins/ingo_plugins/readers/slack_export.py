@@ -16,7 +16,6 @@ _CHANNEL_LISTS = ("channels.json", "groups.json")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
 # Subtypes whose text Slack wrote, or that repeat another message. A topic or purpose is a member's own text.
 _NOTICES = re.compile(r"(channel|group)_(?!topic|purpose)|bot_(?!message)|message_|(un)?pinned_|tombstone|huddle_")
-_ESCAPES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
 
 
 def _is_export(source: Source) -> bool:
@@ -24,6 +23,8 @@ def _is_export(source: Source) -> bool:
 
 
 def _read(source: Source) -> Iterator[Row]:
+    from ingo_plugins.slack.reading import plain
+
     assert source.archive
     channels = set(_channel_folders(source, source.archive))
     for name in source.archive.names:
@@ -33,7 +34,7 @@ def _read(source: Source) -> Iterator[Row]:
         for line, post in _records(source, source.archive, name):
             if (text := post.get("text")) and not _NOTICES.match(str(post.get("subtype"))):
                 channel, time = path.parent.name, post.get("ts")
-                text = re.sub("|".join(_ESCAPES), lambda match: _ESCAPES[match[0]], str(text))
+                text = plain(str(text))
                 user = post.get("user") or post.get("bot_id")
                 yield line, {"text": text, "id": f"{channel}/{time}", "user": user, "channel": channel, "time": time}
 

@@ -1,10 +1,11 @@
 """A report from scanning a file."""
 
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from datetime import date
 from heapq import nlargest
+from itertools import islice, tee
 from pathlib import Path
 
 from ingo_bot.store.cases import TermRecord
@@ -64,29 +65,23 @@ def _tally(
     executor: Executor | None,
     progress: Progress,
 ) -> None:
-    unjudged: deque[bool | None] = deque()  # the labels of the messages that are with the workers
+    for_workers, for_labels = tee(rows)
     days: set[date] = set()
-
-    def messages() -> Iterator[Message]:
-        for message, label in rows:
-            unjudged.append(label)
-            if message.time:
-                days.add(message.time.date())
-            yield message
-
     alerts = Counter[str]()
     decided = Counter[tuple[str, bool | None]]()
-    for count, flags in scan_in_chunks(messages(), recipe, flags_only, executor):
-        labels = [unjudged.popleft() for _ in range(count)]
-        for place, message, verdict in flags:
+    for batch, flags in scan_in_chunks((message for message, _ in for_workers), recipe, flags_only, executor):
+        labels = [label for _, label in islice(for_labels, len(batch))]
+        days.update(message.time.date() for message in batch if message.time)
+        for place, verdict in flags.items():
+            message = batch[place]
             report.flags[message.time and message.time.date(), verdict.evidence[0].category] += 1
             report.confirmed += labels[place] is True
             report.dismissed += labels[place] is False
             terms = dict.fromkeys(evidence.term for evidence in verdict.evidence if evidence.term)
             alerts.update(terms.keys())
             decided.update((term, labels[place]) for term in terms)
-        report.gravest = _gravest([*report.gravest, *((message, verdict) for _, message, verdict in flags)])
-        report.messages += count
+        report.gravest = _gravest([*report.gravest, *((batch[place], flags[place]) for place in flags)])
+        report.messages += len(batch)
         progress("Scanning", report.messages, 0)
     report.period = (min(days), max(days)) if days else None
     report.terms = [TermRecord(term, n, decided[term, True], decided[term, False]) for term, n in alerts.items()]
