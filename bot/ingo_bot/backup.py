@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from sqlite_utils import Database
 
 from ingo_bot.clock import system_clock
-from ingo_bot.erasure import finish_forgetting, forget_some
+from ingo_bot.erasure import finish_forgetting, forget_messages, forget_some_cases
 from ingo_bot.faults import StoreError
 from ingo_bot.settings import Settings
 from ingo_bot.store.database import connect, database_path, explained, open_existing, sole_use, transaction, verify
@@ -68,7 +68,9 @@ def _catch_up(db: Database, key: Key, forgotten: list[tuple[str, str, float]]) -
     for community, user, time in forgotten:
         if (community, user, time) not in already:
             records = Records(db, community, key, time)
-            while forget_some(records, user):
+            for ids in records.messages.written_by(user):
+                forget_messages(records, ids)
+            while forget_some_cases(records, user):
                 pass
             finish_forgetting(records, user, learning=records.config().collecting_since is not None)
 

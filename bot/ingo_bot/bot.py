@@ -14,7 +14,7 @@ from ingo_bot.clock import Clock, system_clock
 from ingo_bot.commands import COMMANDS, SIGNATURES, buttons, members
 from ingo_bot.commands.command import Call, plain
 from ingo_bot.commands.line import Resolve, find_command, parse
-from ingo_bot.community import Communities, built_in
+from ingo_bot.community import Communities, built_in, warmed
 from ingo_bot.delivery.courier import Courier
 from ingo_bot.erasure import erase_community
 from ingo_bot.events import Caller, Post
@@ -212,6 +212,5 @@ class Bot:
 
 
 def _warm_up() -> None:
-    """Load the packs and Sudachi's dictionary now, not on the first message."""
     built_in()
-    Filter().check("野菜を売ります")
+    warmed(Filter())

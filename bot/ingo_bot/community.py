@@ -6,10 +6,9 @@ from contextlib import suppress
 from functools import cache
 
 from ingo_bot.config import Config
-from ingo_bot.faults import StoreError, log
+from ingo_bot.faults import StoreError, log_failure
 from ingo_bot.platform import Ability, Platform
 from ingo_bot.settings import Settings
-from ingo_bot.store.keys import Damaged
 from ingo_bot.store.records import Records, community_key
 from ingo_bot.store.store import Store
 from ingo_bot.store.terms import Entries, key_of, keys_for
@@ -17,9 +16,11 @@ from ingo_bot.wording import Wording
 from ingo_filter import Filter, Verdict
 from ingo_filter.filter import Detector
 from ingo_lexicon.message import Message
-from ingo_lexicon.model import BadModel, Model
+from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.terms import Term
+
+LARGE_LEXICON, LARGEST_OVERLAY = 1000, 500
 
 
 @cache
@@ -27,8 +28,14 @@ def built_in() -> dict[str, Term]:
     return {key_of(term): term for term in pack_terms()}
 
 
+def warmed(filter: Filter) -> Filter:
+    """Have it load what it needs now, so that no message waits for that, or is the first to find it broken."""
+    for text in ("this is grass", "これは野菜です"):
+        filter.check(text)
+    return filter
+
+
 def live_model(records: Records) -> Model | None:
-    """Raises Damaged or BadModel if it is corrupt."""
     stored = records.runs.model(records.runs.live())
     return Model.from_bytes(stored) if stored else None
 
@@ -47,6 +54,8 @@ class Community:
         self.edition = 0  # counts the changes after which the same text may be judged otherwise
         self.excuses: set[str] = set()
         self._detectors = detectors
+        self._base = self.filter  # the filter as last built whole, and the entries changed since
+        self._overlay: Entries = {}
         self._changing = asyncio.Lock()
 
     @property
@@ -89,13 +98,16 @@ class Community:
         """Put the live model into service. If it is corrupt, the terms and the packs carry on without it."""
         async with self._changing:
             try:
-                model, self.model_damaged = await self.store.read(self.id, live_model), False
-            except (Damaged, BadModel):
-                model, self.model_damaged = None, True
-                log.error("The model of %s is damaged, and is left out", self.id)
+                model = await self.store.read(self.id, live_model)
+                filter, self.model_damaged = await self._build(self.own, model), False
+            except StoreError:
+                raise
+            except Exception as error:
+                log_failure(f"Loading the model of {self.id}", error)
+                model, filter, self.model_damaged = None, await self._build(self.own, None), True
                 with suppress(StoreError):
                     await self.store.write(self.id, lambda records: records.outbox.notify("model_damaged"))
-            self.model, self.filter = model, await self._build(self.own, model)
+            self.model, self.filter, self._base, self._overlay = model, filter, filter, {}
 
     async def configure(
         self, user: str, event: str, detail: str, change: Callable[[Config], dict[str, object]]
@@ -118,7 +130,14 @@ class Community:
         async with self._changing:
             before = {key: self.own.get(key) for key in entries}
             own = {key: term for key, term in {**self.own, **entries}.items() if term}
-            filter = await self._build(own, self.model)
+            base, overlay = self._base, {**self._overlay, **entries}
+            added = [term for term in overlay.values() if term]
+            # A large lexicon takes seconds to build, so a few additions are laid over it.
+            if len(own) > LARGE_LEXICON and len(added) == len(overlay) <= LARGEST_OVERLAY:
+                filter = await asyncio.to_thread(base.with_terms, added)
+            else:
+                filter = await self._build(own, self.model)
+                base, overlay = filter, {}
 
             def save(records: Records) -> int:
                 if also:
@@ -128,12 +147,16 @@ class Community:
                 return records.audit.add(user, event, detail, (before, entries))
 
             number = await self.store.write(self.id, save)
-            self.own, self.filter = own, filter
+            self.own, self.filter, self._base, self._overlay = own, filter, base, overlay
             self.edition += 1
             return number
 
     async def _build(self, own: dict[str, Term], model: Model | None) -> Filter:
-        return await asyncio.to_thread(Filter, own.values(), model=model, detectors=self._detectors)
+        def build() -> Filter:
+            filter = Filter(own.values(), model=model, detectors=self._detectors)
+            return warmed(filter) if model else filter
+
+        return await asyncio.to_thread(build)
 
 
 class Communities:

@@ -9,11 +9,13 @@ from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
 
 
-def forget_some(records: Records, user: str) -> int:
-    """Erase some of a member's text, and refresh the cards that quote it. Returns 0 when none is left."""
-    if count := records.messages.forget_some(user):
-        records.count_erasure()
-        return count
+def forget_messages(records: Records, ids: list[int]) -> int:
+    records.count_erasure()
+    return records.messages.erase(ids)
+
+
+def forget_some_cases(records: Records, user: str) -> int:
+    """Erase some of a member's quotes, and refresh the cards that show them. Returns 0 when none is left."""
     cases = records.cases.quoting(user)
     for case in cases:
         case.content = None
@@ -54,6 +56,7 @@ def _expire_some(records: Records, days: int) -> int:
         if case.status == "open":
             case.status = "expired"
         records.cases.save(case)
+    records.outbox.cancel("case", [case.id for case in quoting])
     # What is left feeds the statistics. The author's id stays only as long as a strike could count.
     naming = records.cases.naming_before(before - MAX_STRIKE_DAYS * DAY)
     for case in naming:

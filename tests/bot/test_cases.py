@@ -122,7 +122,7 @@ async def test_the_queue_pages_gravest_first_and_its_buttons_answer(chat):
 
 
 async def test_strikes_climb_the_ladder_and_expire(chat):
-    await chat.run("policy strikes warn,10m,1d 7")
+    await chat.run("policy strikes warn, 10m 1d 7")
     for _ in range(4):
         await chat.click(await chat.say("zorblax"), "Confirm")
     chat.clock.advance(days=8)

@@ -170,14 +170,14 @@ def test_the_gate():
 
 async def test_a_model_that_floods_stays_out_of_service(chat, learner):
     await chat.fill((f"user{n}", "nice weather") for n in range(20))
-    learner.model = Model(harm={"weather": 50.0})
+    learner.model = Model(harm={"en": {"weather": 50.0}})
     await chat.run("retrain")
     assert "held back" in words(chat.cards[-1])
     assert await chat.say("nice weather") is None
 
 
 async def test_rollback_steps_back_through_the_versions(chat, learner):
-    models = [Model(harm={"unused": float(n)}) for n in (1, 2)]
+    models = [Model(harm={"en": {"unused": float(n)}}) for n in (1, 2)]
     for learner.model in models:
         await chat.run("retrain")
     assert model_in_service(chat).harm == models[1].harm

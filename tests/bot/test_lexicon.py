@@ -109,6 +109,17 @@ async def test_an_export_imports_elsewhere_unchanged(chat, format):
     assert sorted((await other.run("list")).splitlines()) == sorted((await chat.run("list")).splitlines())
 
 
+async def test_a_large_lexicon_takes_additions_edits_and_removals(chat):
+    await chat.run("lexicon import " + "\n".join(f"quuxel{n}" for n in range(1200)))
+    for line in ("add blorp", "add frumple", "edit quuxel7 threat", "remove cocaine"):
+        await chat.run(line)
+    assert await chat.say("blorp")
+    assert "Custom" not in words(await chat.say("quuxel7"))
+    assert "“cocaine”" not in await chat.run("check cocaine")
+    await chat.run("remove blorp")
+    assert [bool(await chat.say(text)) for text in ("blorp", "frumple", "quuxel8")] == [False, True, True]
+
+
 async def test_an_import_is_all_or_nothing(chat):
     answer = await chat.run("lexicon import term,category,mode\nquuxel,drugs,always\nblorp,drugs,sometimes")
     assert "Nothing was imported" in answer

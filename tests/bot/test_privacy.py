@@ -11,6 +11,7 @@ from ingo_bot.events import Member
 from ingo_bot.learning.material import gather
 from ingo_bot.learning.send import send_learned
 from ingo_bot.store.schema import TABLES
+from ingo_lexicon.learn.results import TooLittleData
 from ingo_lexicon.message import Message
 
 
@@ -170,6 +171,20 @@ async def test_after_forget_me_the_next_run_leaves_no_older_model_to_roll_back_t
     await chat.run("retrain")
     assert "quuxel in stock" not in [message.text for message in learner.runs[1].messages]
     assert "built-in model is in service" in await chat.run("rollback")
+
+
+async def test_a_model_goes_after_forget_me_even_if_no_new_one_can_be_learned(chat, learner):
+    def too_little():
+        raise TooLittleData("too little", "不足")
+
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.run("retrain")
+    await chat.run("forget-me", ANN)
+    learner.before = too_little
+    await chat.run("retrain")
+    assert chat.cards[-1].title == "A model was withdrawn"
+    assert "Model: Built in" in await chat.run("status")
 
 
 @pytest.mark.parametrize("interrupted", [False, True])

@@ -108,6 +108,7 @@ class Parameter:
     required: bool = False
     choices: tuple[str, ...] = ()
     most: int = 4000  # the largest number, or the longest text
+    spaced: bool = False  # on a typed line, it may be several words without quotes
     complete: Callable[[Call], Awaitable[Iterable[str]]] | None = None
 
     def convert(self, given: str | bytes) -> str | bytes | int:
@@ -157,7 +158,8 @@ class Command:
 
     @property
     def usage(self) -> str:
-        words = (p.name if p.required else f"[{p.name}]" for p in self.parameters)
+        names = ("|".join(p.choices) if 1 < len(p.choices) <= 4 else p.name for p in self.parameters)
+        words = (name if p.required else f"[{name}]" for name, p in zip(names, self.parameters, strict=True))
         return " ".join(["/ingo", self.name, *words])
 
     async def run(self, call: Call, arguments: Arguments) -> Reply:

@@ -85,7 +85,7 @@ async def remove(call: Call, term: str) -> Reply:
     return changed(call, "changed.switch_off" if entry else "changed.remove", number, removed=shorten(listed.text, 100))
 
 
-@command("list", Parameter("search", most=LONGEST_TERM, complete=listed_terms), CATEGORY, MODE, PAGE)
+@command("list", Parameter("search", most=LONGEST_TERM, spaced=True, complete=listed_terms), CATEGORY, MODE, PAGE)
 async def list_terms(
     call: Call, search: str = "", category: str | None = None, mode: str | None = None, page: int = 1
 ) -> Reply:

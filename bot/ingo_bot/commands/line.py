@@ -46,9 +46,12 @@ def parse(command: Command, rest: str, resolve: Resolve) -> dict[str, str | byte
         else:
             loose.append(word[0] if word["name"] else _value(word))
     for value in loose:
-        if not (parameter := _place(value, [p for p in typed if p.name not in given], first=not given)):
+        if parameter := _place(value, [p for p in typed if p.name not in given], first=not given):
+            given[parameter.name] = value
+        elif parameter := next((p for p in typed if p.spaced and p.name in given), None):
+            given[parameter.name] += f" {value}"
+        else:
             raise Refusal("stray_word", word=shorten(value), usage=command.usage)
-        given[parameter.name] = value
     return {
         name: value if by_name[name].kind in ("text", "number") else resolve(by_name[name].kind, value)
         for name, value in given.items()

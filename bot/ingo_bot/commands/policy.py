@@ -83,7 +83,9 @@ async def timeout(call: Call, minutes: int) -> Reply:
 
 
 @command(
-    "policy strikes", Parameter("ladder", required=True, most=200), Parameter("days", "number", most=MAX_STRIKE_DAYS)
+    "policy strikes",
+    Parameter("ladder", required=True, most=200, spaced=True),
+    Parameter("days", "number", most=MAX_STRIKE_DAYS),
 )
 async def strikes(call: Call, ladder: str, days: int = 0) -> Reply:
     steps = () if plain(ladder) == "off" else tuple(map(_minutes, re.split(r"[\s,、]+", plain(ladder).strip(",、"))))

@@ -17,14 +17,17 @@ def conclude(records: Records, version: int, source: Source, result: Result) -> 
     posted = sum(_propose(records, p) for p in result.proposals if key_of(p.term) not in own)
     figures = result.figures | {"suggestions": posted}
     records.runs.finish(version, result.outcome, figures, result.model)
-    if source != "file" and result.outcome != "interrupted":
-        records.runs.retire_forgetful(version)
     records.audit.add(None, f"run_{result.outcome}", f"v{version}")
     # A daily run that goes well, or still lacks data, is not worth a moderator's attention.
     routine = result.outcome == "accepted" or result.outcome == previous == "too_little"
     if source != "schedule" or not routine:
         key = "received" if (source, result.outcome) == ("file", "accepted") else result.outcome
         records.outbox.notify(key, version=version, reason=result.reason, **figures)
+    if source != "file" and result.outcome not in ("interrupted", "failed"):
+        live = records.runs.live()
+        records.runs.retire_forgetful(version)
+        if records.runs.live() != live:
+            records.outbox.notify("retired", version=live)
     return posted
 
 

@@ -43,7 +43,7 @@ def history(records: Records, settings: Settings, limit: int) -> Archive:
 def gather(records: Records, settings: Settings) -> Material:
     model = None
     with suppress(Damaged):
-        model = records.runs.model(records.runs.live())
+        model = records.runs.model(records.runs.lasting())
     settled = [proposal for proposal in records.suggestions.all() if not proposal.undecided]
     material = Material(
         history(records, settings, settings.retrain_messages),

@@ -9,7 +9,7 @@ import orjson
 
 from ingo_bot.events import Post
 from ingo_bot.store.keys import Cipher, Key
-from ingo_bot.store.table import Table
+from ingo_bot.store.table import CHUNK, Table
 from ingo_lexicon.message import Message
 
 PAGE = 5000
@@ -65,8 +65,17 @@ class Messages(Table):
             ids=orjson.dumps(list(ids)).decode(),
         ).rowcount
 
-    def forget_some(self, user: str) -> int:
-        return self.delete_some("messages", "user = :user", user=self._pseudonym(user))
+    def written_by(self, user: str) -> list[list[int]]:
+        """Their ids, in chunks. This is a scan: an index by user would dirty a page for every message collected."""
+        ids = self.column(
+            "select id from messages indexed by messages_by_time where community = :community and user = :user",
+            user=self._pseudonym(user),
+        )
+        return [ids[at : at + CHUNK] for at in range(0, len(ids), CHUNK)]
+
+    def erase(self, ids: list[int]) -> int:
+        sql = "delete from messages where +community = :community and id in (select value from json_each(:ids))"
+        return self.run(sql, ids=str(ids)).rowcount
 
     def close_some(self, channel: str) -> int:
         return self.delete_some("messages", "channel = :channel", channel=channel)

@@ -59,6 +59,14 @@ class Runs(Table):
         )
         return version
 
+    def lasting(self) -> int | None:
+        """The model that stays in service if the next one is held back."""
+        version: int | None = self.value(
+            "select max(id) from runs where community = :community and outcome = 'accepted' and (source = 'file'"
+            " or erasures = (select erasures from communities where community = :community))"
+        )
+        return version
+
     def model(self, version: int | None) -> bytes | None:
         sealed = self.value("select model from runs where community = :community and id = :version", version=version)
         return self.cipher.open(sealed) if sealed else None

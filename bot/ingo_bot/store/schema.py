@@ -16,8 +16,7 @@ create table messages (
     id integer primary key autoincrement, community text not null, channel text not null,
     message text not null, user text not null, time real not null, text blob not null);
 create unique index messages_by_id on messages (community, channel, message);
-create index messages_by_time on messages (community, time);
-create index messages_by_user on messages (community, user);
+create index messages_by_time on messages (community, time, id, user);
 create table cases (
     id integer primary key autoincrement, community text not null, message text not null,
     author text not null, created real not null, status text not null, severity integer not null,

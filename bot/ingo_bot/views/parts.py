@@ -7,7 +7,7 @@ from ingo_bot.cards import Field, Quote, Ref
 from ingo_bot.wording import Wording
 from ingo_filter.verdict import Evidence
 from ingo_lexicon.learn.results import Example
-from ingo_lexicon.terms import Mode, Term
+from ingo_lexicon.terms import ABUSE_CATEGORIES, Mode, Term
 
 QUOTED_CHARACTERS = 900
 EXAMPLE_CHARACTERS = 200
@@ -58,17 +58,28 @@ def describe(term: Term, say: Wording) -> str:
 
 def reasons(evidence: Iterable[Evidence], say: Wording, *, flagged: bool = True) -> str:
     """Why a message was flagged, or was not, in plain words."""
-    firsts: dict[tuple[str, str | None], Evidence] = {}
+    shown: list[Evidence] = []
     for finding in evidence:
-        firsts.setdefault((finding.category, finding.term), finding)
-    return "\n".join(_reason(finding, say, flagged) for finding in list(firsts.values())[:REASONS])
+        if len(shown) < REASONS and not any(_repeats(finding, earlier) for earlier in shown):
+            shown.append(finding)
+    return "\n".join(_reason(finding, say, flagged) for finding in shown)
+
+
+def _repeats(finding: Evidence, earlier: Evidence) -> bool:
+    """Whether it is the same term again, or another inside the same words."""
+    inside = earlier.start <= finding.start and finding.end <= earlier.end
+    return finding.category == earlier.category and (
+        finding.term == earlier.term or bool(inside and finding.term and earlier.term)
+    )
 
 
 def _reason(evidence: Evidence, say: Wording, flagged: bool) -> str:
     if not flagged:
         key = "why.short_term" if evidence.term else "why.short_score"
+    elif evidence.term and evidence.signal == "sense":
+        key = "why.abusive_sense" if evidence.category in ABUSE_CATEGORIES else "why.sense"
     elif evidence.term:
-        key = "why.sense" if evidence.signal == "sense" else "why.term"
+        key = "why.term"
     else:
         key = f"why.{evidence.signal}" if evidence.signal in ("polarity", "harm") else "why.plugin"
     term = say("why.quoted", text=shorten(evidence.term or ""))
