@@ -4,6 +4,7 @@ import math
 
 from ingo_bot.clock import DAY
 from ingo_bot.config import MAX_STRIKE_DAYS
+from ingo_bot.settings import Settings
 from ingo_bot.store.outbox import CARDS
 from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
@@ -36,8 +37,8 @@ def finish_forgetting(records: Records, user: str, *, learning: bool) -> None:
     records.audit.add(user, "forget")
 
 
-async def expire(store: Store, community: str, days: int) -> None:
-    await store.erase(community, lambda records: _expire_some(records, days))
+async def expire(store: Store, community: str, settings: Settings) -> None:
+    await store.erase(community, lambda records: _expire_some(records, settings))
 
 
 async def erase_community(store: Store, community: str) -> None:
@@ -46,9 +47,11 @@ async def erase_community(store: Store, community: str) -> None:
     await store.scrub()
 
 
-def _expire_some(records: Records, days: int) -> int:
-    before = records.now - days * DAY
-    if count := records.messages.expire_some(before) or records.suggestions.drop_file_examples(before):
+def _expire_some(records: Records, settings: Settings) -> int:
+    before = records.now - settings.retention_days * DAY
+    # Where learning has been switched off, as by unsetting Discord's permission, nothing collected may stay.
+    collected_before = before if records.config().learning(settings, records.community) else math.inf
+    if count := records.messages.expire_some(collected_before) or records.suggestions.drop_file_examples(before):
         return count
     quoting = records.cases.older_than(before)
     for case in quoting:

@@ -21,7 +21,7 @@ class Settings(BaseSettings):
     discord_training_permission: bool = Field(
         False,
         description="Set only if Discord has permitted you to train on message content (developer policy, rule 21). "
-        "Until then, ingo collects and learns nothing on Discord.",
+        "Without it, ingo learns nothing on Discord, and erases any messages that it had collected there.",
     )
     discord_shards: int | None = Field(None, ge=1, description="Gateway shards. Discord chooses when it is not set.")
     slack_bot_token: SecretStr | None = Field(None, description="The Slack app's bot token (xoxb-).")

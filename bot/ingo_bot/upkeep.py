@@ -82,7 +82,7 @@ class Upkeep:
             if await self.store.read(community, Records.is_removed):  # the bot was stopped halfway through
                 await erase_community(self.store, community)
             else:
-                await expire(self.store, community, self.settings.retention_days)
+                await expire(self.store, community, self.settings)
         await self._scrub()
 
     async def _scrub(self) -> None:

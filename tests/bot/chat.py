@@ -2,7 +2,9 @@
 
 import asyncio
 import itertools
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
@@ -192,6 +194,10 @@ class Chat:
 
     async def stored(self, query):
         return await self.bot.store.read(self.id, query)
+
+    def database(self):
+        """A connection such as another program would open."""
+        return closing(sqlite3.connect(self.settings.data_dir / "ingo.db", isolation_level=None))
 
     def bytes_on_disk(self):
         return b"".join(path.read_bytes() for path in self.settings.data_dir.glob("ingo.db*"))

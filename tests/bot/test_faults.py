@@ -3,12 +3,10 @@
 import asyncio
 import os
 import random
-import sqlite3
 import subprocess
 import sys
 import time
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -22,10 +20,6 @@ from ingo_bot.store.database import open_records
 from ingo_lexicon.errors import IngoError
 
 KILLS = int(os.environ.get("KILLS", 3))
-
-
-def connect(chat):
-    return closing(sqlite3.connect(chat.settings.data_dir / "ingo.db", isolation_level=None))
 
 
 def test_killed_at_random_points_it_loses_nothing_and_acts_once(tmp_path):
@@ -114,7 +108,7 @@ async def test_a_deleted_card_blocks_nothing(chat):
 
 
 async def test_a_locked_database_is_announced_and_loses_no_case(chat, expect_errors):
-    with connect(chat) as other:
+    with chat.database() as other:
         other.execute("begin immediate")
         assert "cannot store cases" in words(await chat.say("zorblax"))
         assert await chat.say("zorblax too") is None
@@ -139,7 +133,7 @@ async def test_a_full_disk_is_announced_and_loses_no_case(chat, expect_errors):
 async def test_overload_sheds_collection_first_and_is_bounded_and_visible(chat, monkeypatch, expect_errors):
     monkeypatch.setattr(intake, "WAITING_CASES", 4)
     await chat.run("collect on")
-    with connect(chat) as other:
+    with chat.database() as other:
         other.execute("begin immediate")
         await chat.fill((f"user{n}", "zorblax") for n in range(6))
         assert (len(chat.bot.intake.cases.waiting), len(chat.bot.intake.messages.waiting)) == (4, 2)
@@ -152,7 +146,7 @@ async def test_with_a_corrupt_model_terms_keep_matching(chat, learner, expect_er
     await chat.run("collect on")
     await chat.fill(SALES)
     await chat.run("retrain")
-    with connect(chat) as other:
+    with chat.database() as other:
         other.execute("update runs set model = randomblob(100)")
     await chat.restart()
     await chat.say("zorblax")
@@ -187,7 +181,7 @@ async def test_a_second_copy_on_the_data_folder_is_refused(chat):
 
 async def test_a_database_from_a_newer_release_is_refused(chat):
     await chat.stop()
-    with connect(chat) as other:
+    with chat.database() as other:
         other.execute("insert into _sqlite_migrations (migration_set, name, applied_at) values ('ingo', 'later', '')")
     with pytest.raises(IngoError, match="newer ingo"):
         await chat.start()

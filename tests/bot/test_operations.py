@@ -124,14 +124,18 @@ async def test_history_is_read_in_pages_newest_first_even_with_equal_times(chat,
         assert [message.text for message in found] == [f"hello {n}." for n in range(max(0, 10 - limit), 10)]
 
 
-async def test_health_and_metrics_are_off_by_default_and_on_loopback_when_on(open_chat):
+async def test_health_and_metrics_are_off_by_default_and_on_loopback_when_on(open_chat, expect_errors):
     assert (await open_chat()).bot.http_port is None
     chat = await open_chat(http_port=0)
     await chat.say("zorblax")
     async with aiohttp.ClientSession(f"http://{chat.settings.http_host}:{chat.bot.http_port}") as session:
         assert (await session.get("/health")).status == 200
         assert "# TYPE ingo_cases_total counter\ningo_cases_total 1\n" in await (await session.get("/metrics")).text()
-        chat.bot.intake.cases.error = IngoError("full")
-        assert (await session.get("/health")).status == 503
+        with chat.database() as other:
+            other.execute("begin immediate")
+            await chat.say("zorblax again")
+            assert (await session.get("/health")).status == 503
+        await chat.bot.idle()
+        assert (await session.get("/health")).status == 200
     with pytest.raises(IngoError, match="Cannot listen"):
         await open_chat(http_port=chat.bot.http_port)

@@ -44,7 +44,7 @@ async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_
     assert "No history" in await chat.run("add quuxel")
 
 
-async def test_once_the_permission_is_withdrawn_what_was_collected_reaches_nothing(open_chat, learner):
+async def test_once_the_permission_is_withdrawn_what_was_collected_is_erased_and_reaches_nothing(open_chat, learner):
     chat = await open_chat("discord", discord_training_permission=True)
     await chat.run("collect on")
     await talk_and_decide(chat)
@@ -57,7 +57,8 @@ async def test_once_the_permission_is_withdrawn_what_was_collected_reaches_nothi
     material = await chat.stored(lambda records: gather(records, chat.settings))
     assert (material.archive.messages(), material.decisions, material.held_out) == ([], [], [])
     assert len(learner.runs) == 1
-    assert "said afterwards" not in await collected(chat)
+    await chat.bot.maintain()
+    assert await collected(chat) == []
     assert "No history" in await chat.run("add weather")
 
 

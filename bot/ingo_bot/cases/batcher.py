@@ -31,6 +31,8 @@ class Batcher(Generic[T]):
     async def _drain(self) -> None:
         async with self._writing:
             self._next = None
+            if not self.waiting:
+                self.error = None
             for _ in range(0, len(self.waiting), BATCH):
                 batch, self.waiting[:BATCH] = self.waiting[:BATCH], []
                 try:

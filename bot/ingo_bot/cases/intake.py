@@ -106,7 +106,7 @@ class Intake:
         """Store all that is waiting, or raise StoreError."""
         for batcher in (self.cases, self.messages):
             await batcher.flush()
-            if batcher.error and batcher.waiting:
+            if batcher.error:
                 raise batcher.error
 
     def _is_repeat(self, post: Post) -> bool:

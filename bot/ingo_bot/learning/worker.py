@@ -20,7 +20,7 @@ def main() -> None:
         work, arguments, keywords = pickle.load(sys.stdin.buffer)
         threading.Thread(target=_exit_with_bot, daemon=True).start()
         try:
-            outcome = work(*arguments, **keywords), None
+            outcome: tuple[object, Exception | None] = work(*arguments, **keywords), None
         except Exception as error:
             log_failure("A worker's job", error)
             outcome = None, error
