@@ -59,7 +59,11 @@ def report(
     usual, now = settings.language, system_clock()
     if file:
         recipe = Recipe.load(lexicon, model, packs=not no_packs)
-        with open_file(file) as opened, open_executor(cluster) as executor, progress_bars() as progress:
+        with (
+            open_file(file) as opened,
+            open_executor(cluster or settings.cluster) as executor,
+            progress_bars() as progress,
+        ):
             contents = report_file(
                 opened,
                 recipe,

@@ -1,14 +1,17 @@
 """ingo scan"""
 
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import orjson
 from rich.text import Text
 
 from ingo_cli.common import (
     AsJson,
+    Config,
     Lexicon,
     ModelFolder,
     NoPacks,
@@ -36,6 +39,7 @@ def scan(
     as_json: AsJson = False,
     dates: Dates = None,
     cluster: Cluster = None,
+    config: Config = None,
 ) -> None:
     """Judge every message of a file or an export, and list those that are flagged.
 
@@ -43,11 +47,19 @@ def scan(
     """
     collect_less()
     recipe, messages = Recipe.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
-    with open_executor(cluster) as executor:
+    with open_executor(cluster or _configured_cluster(config)) as executor:
         if as_json:
             _write(_with_progress(scan_in_chunks(messages, recipe, _json_lines, executor)))
         else:
             _list(_with_progress(scan_in_chunks(messages, recipe, flags_only, executor)))
+
+
+def _configured_cluster(config: Path | None) -> str | None:
+    if not (config or os.environ.get("INGO_CONFIG") or Path("ingo.toml").exists()):
+        return None  # loading the settings takes longer than a small scan
+    from ingo_bot.settings import load_settings
+
+    return load_settings(config).cluster
 
 
 def _json_lines(judged: Judged) -> bytearray:
@@ -80,7 +92,7 @@ def _list(chunks: Iterable[tuple[list[Message], dict[int, Verdict]]]) -> None:
 
 
 def _show(message: Message, verdict: Verdict) -> None:
-    time = message.time and f"{message.time:%Y-%m-%d %H:%M}"
+    time = f"{message.time:%Y-%m-%d %H:%M}" if message.time else None
     where = "  ".join(filter(None, [message.id, time, message.channel and f"#{message.channel}", message.user]))
     reasons = dict.fromkeys(f"{e.category}: {e.term}" if e.term else e.category for e in verdict.evidence)
     start = max(0, min(e.start for e in verdict.evidence) - _MARGIN)

@@ -1,16 +1,17 @@
 """Where heavy work runs: in this process, in local processes, or on a Dask cluster. Each is an `Executor`."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ingo_lexicon.errors import IngoError
 
@@ -80,10 +81,12 @@ def collect_less() -> None:
 def _connect(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise IngoError("a cluster needs Dask: install ingo with its `cluster` extra") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its tracebacks would bury our one line
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client: Any = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise IngoError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
@@ -97,6 +100,8 @@ def _connect(address: str) -> Iterator[Executor]:
             yield executor
         except KilledWorker:
             raise IngoError(f"workers at {address} keep dying on one task; do they have this ingo?") from None
+        except (CancelledError, ClosedClientError):
+            raise IngoError(f"the connection to the Dask scheduler at {address} was lost") from None
         finally:
             executor.shutdown(wait=False)
 

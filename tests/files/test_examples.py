@@ -27,7 +27,7 @@ def ingo_readers():
 def installed(tmp_path):
     """The example plugin as pip would leave it, beside one that raises and one that cannot be imported."""
     points = tomllib.loads((EXAMPLES / "plugin/pyproject.toml").read_text())["project"]["entry-points"]["ingo"]
-    points |= {"faulty": "faulty", "missing": "no_such_module"}
+    points = {"faulty": "faulty", "missing": "no_such_module"} | points
     (tmp_path / "faulty.py").write_text(FAULTY)
     (record := tmp_path / "example-1.dist-info").mkdir()
     (record / "METADATA").write_text("Name: example\nVersion: 1\n")

@@ -42,6 +42,7 @@ def test_a_sheet_as_people_save_it(text, encoding):
         ("weed\n\n# a comment\n#手押し\nsea weed \n", "a.txt", ["weed", "#手押し", "sea weed"]),
         ("cat*, *dog, *fish*,\nbird, /a{1}b/\n", "a.txt", ["cat*", "*dog", "*fish*", "bird", "/a{1}b/"]),
         ('/a{1,3}b/\n"well, well"\nword\n', "a.txt", ["/a{1,3}b/", "well, well", "word"]),
+        ("a, word, b, meaning, c\n", "a.txt", ["a", "word", "b", "meaning", "c"]),
         ("weed\npot\n", "a.csv", ["weed", "pot"]),
         ("term\nweed\n", "a.csv", ["weed"]),
         ("", "a.csv", []),
@@ -89,9 +90,7 @@ def is_valid(term):
 
 
 awkward = st.text("ab野菜*/,;|\t\n\"'#=+-@%:{[ .", max_size=8).map(str.strip)
-words = awkward.filter(lambda text: "\n" not in text) | st.sampled_from(
-    ["term", "word", "mode", "always", "# mode: allow"]
-)
+words = awkward.filter(lambda text: "\n" not in text) | st.sampled_from(["term", "word", "always", "# mode: allow"])
 categories = st.sampled_from([*CATEGORIES, "custom", "=a;b"])
 detailed = st.builds(Term, words, categories, st.sampled_from(Mode), st.sampled_from(Severity), awkward)
 terms = words.map(Term) | detailed

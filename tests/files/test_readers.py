@@ -176,6 +176,11 @@ def test_no_date_is_guessed(written):
         parse_time(written)
 
 
+def test_the_day_and_the_time_may_have_a_column_each(saved):
+    path = saved("a.csv", "date,time,text\n2024/1/31,9:30,a\n2024/1/31,2024-01-31 09:30,b\n2024/1/31 9:30,,c\n")
+    assert [message.time for message in read_messages(path)] == [TIME] * 3
+
+
 def test_labels(saved):
     path = saved("a.csv", "text,Label\na,1\nb,FALSE\nc,1.0\n")
     assert [label for _, label in read_labelled(path)] == [True, False, True]

@@ -57,7 +57,7 @@ def format_lexicon(terms: Iterable[Term], format: str = "csv") -> bytes:
 def _rows(file: TextFile) -> Iterator[tuple[int, Mapping[str, str]]]:
     header = find_header(file, COLUMNS)
     is_sheet = PurePath(file.name).suffix.lower() in (".csv", ".tsv")
-    if header and (is_sheet or len(header.places) > 1):
+    if header and (is_sheet or len(header.places) > max(1, len(header.headings) // 2)):
         return read_sheet(file, header)
     if file.head.lstrip().startswith(('{"', "{\n", "{\r", "[{", '["', "[\n", "[\r")):
         raise BadFile(file.name, "this is JSON; a lexicon is a CSV file or a list of words")

@@ -43,7 +43,7 @@ def _files(source: Source) -> Iterator[TextFile]:
 
 def _preamble(file: TextFile) -> dict[str, Any] | None:
     """What an export says of its server and channel; None for any other file."""
-    document, found = Document(file.name, [file.head]), {}
+    document, found = Document(file.name, [file.head]), dict[str, Any]()
     with suppress(BadFile):  # the head may end anywhere
         for key in document.keys():  # noqa: SIM118
             found[str(key)] = None

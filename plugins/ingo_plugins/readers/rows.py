@@ -14,7 +14,8 @@ COLUMNS = {
     "id": ("id", "messageid"),
     "user": ("user", "userid", "username", "author", "authorid", "sender", "ユーザー", "投稿者"),
     "channel": ("channel", "channelid", "channelname", "room", "チャンネル"),
-    "time": ("time", "timestamp", "datetime", "createdat", "ts", "date", "日時", "投稿日時", "日付"),
+    "time": ("time", "timestamp", "datetime", "createdat", "ts", "日時", "投稿日時", "時刻"),
+    "date": ("date", "日付"),
     "label": ("label", "ラベル"),
 }
 _LABELS = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false", "no"), False)
@@ -29,12 +30,13 @@ def to_message(line: int, row: Mapping[str, Any], order: DateOrder | None) -> Me
         text = _scalar("text", text)
     if len(text) > LONGEST_MESSAGE:
         raise IngoError(f"the message has {len(text):,} characters, over the limit of {LONGEST_MESSAGE:,}")
+    time = _with_date(row["date"], row.get("time")) if "date" in row else row.get("time")
     fields = (
         text,
         (id.strip() if type(id) is str else _scalar("id", id)) or str(line),
         (user.strip() if type(user) is str else _scalar("user", user)) or None,
         (channel.strip() if type(channel) is str else _scalar("channel", channel)) or None,
-        parse_time(row["time"], order) if "time" in row else None,
+        None if time is None else parse_time(time, order),
     )
     return tuple.__new__(Message, fields)  # a third of the time that Message(...) takes
 
@@ -52,6 +54,11 @@ def to_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> t
 def to_maybe_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> tuple[Message, bool | None]:
     label = _LABELS.get(plain(str(row["label"])).removesuffix(".0")) if "label" in row else None
     return to_message(line, row, order), label
+
+
+def _with_date(date: object, time: object) -> object:
+    """A sheet may have one column for the day and another for the time of day."""
+    return f"{date} {time}" if ":" in str(time).strip()[:5] else time or date
 
 
 def _scalar(field: str, value: object) -> str:
