@@ -1,0 +1,55 @@
+"""Rebuild the manual's pictures, which show invented data only. Needs Chromium and the Noto CJK fonts."""
+
+import io
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from rich.console import Console
+from rich.terminal_theme import MONOKAI
+from rich.text import Text
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parents[1] / "tests"))
+
+from files.browser import visit  # noqa: E402
+from files.commands import ingo  # noqa: E402
+from files.invented import NOW, summary  # noqa: E402
+from ingo_plugins.report.community import report_community  # noqa: E402
+from ingo_plugins.report.page import render  # noqa: E402
+
+LINE_PIXELS = 16
+TERMINAL = """<meta charset="utf-8"><body style="margin: 0; padding: 16px 24px; background: #1b1f29; color: #e9eaee">
+<pre style="margin: 0; font: 14px/16px 'DejaVu Sans Mono', monospace">{code}</pre>"""
+
+
+def photograph(page: str, name: str, width: int, height: int) -> None:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "page.html")
+        path.write_text(page, encoding="utf-8")
+        visit(path, f"--screenshot={HERE / name}", f"--window-size={width},{height}")
+
+
+def report(language: str, name: str) -> None:
+    contents = report_community(summary(language), NOW.date(), may_learn=True)
+    photograph(render(contents, language, NOW), name, 1000, 1034)
+
+
+def demo() -> None:
+    """The real demo, from the step at which a codeword slips by."""
+    done = ingo("demo", "--language", "en", FORCE_COLOR=1, COLUMNS=92, TERM="xterm-256color")
+    if done.returncode:
+        sys.exit(done.stderr)
+    lines = Text.from_ansi(done.stdout).split()
+    steps = [number for number, line in enumerate(lines) if line.plain.endswith("──")]
+    shown = lines[steps[1] : steps[-1] - 1]
+    console = Console(record=True, file=io.StringIO(), width=92)
+    console.print(*shown, sep="\n")
+    page = console.export_html(theme=MONOKAI, code_format=TERMINAL, inline_styles=True)
+    photograph(page, "demo.png", 824, LINE_PIXELS * (len(shown) + 2))
+
+
+if __name__ == "__main__":
+    report("en", "report.png")
+    report("ja", "report.ja.png")
+    demo()
