@@ -6,16 +6,25 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from sklearn.cluster import KMeans
 
-from ingo_lexicon.learn.corpus import Floats
+from ingo_lexicon.learn.corpus import NOBODY, Floats, Ints
 
 Membership = tuple[str, str]  # a word and one of its classes
 
+_MOST_CLUSTERS = 600
 
-def clusters(words: Sequence[str], vectors: Floats, size: int, name: str, seed: int = 0) -> Iterator[Membership]:
-    """Group the words whose vectors are alike, about `size` to a class."""
-    if (count := len(words) // size) > 1:
-        labels = KMeans(count, init="random", n_init=1, max_iter=20, random_state=seed).fit_predict(vectors)
-        yield from ((word, f"{name}{label}") for word, label in zip(words, labels, strict=True))
+
+def cluster(vectors: Floats, size: int, seed: int = 0) -> Ints:
+    """A class for each word, shared with about `size` whose vectors are alike; NOBODY for a word with no vector."""
+    labels, placed = np.full(len(vectors), NOBODY), vectors.any(axis=1)
+    if (count := min(placed.sum() // size, _MOST_CLUSTERS)) > 1:
+        labels[placed] = KMeans(count, init="random", n_init=1, max_iter=20, random_state=seed).fit_predict(
+            vectors[placed]
+        )
+    return labels
+
+
+def members(words: Sequence[str], labels: Ints, name: str) -> Iterator[Membership]:
+    return ((word, f"{name}{label}") for word, label in zip(words, labels.tolist(), strict=True) if label != NOBODY)
 
 
 def bands(words: Sequence[str], leanings: Floats, name: str) -> Iterator[Membership]:

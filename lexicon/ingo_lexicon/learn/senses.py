@@ -7,20 +7,28 @@ import numpy as np
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind
-from ingo_lexicon.learn.concepts import as_classes, clusters
-from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints
-from ingo_lexicon.learn.hindsight import guess_senses
+from ingo_lexicon.learn.concepts import as_classes, bands, cluster, members
+from ingo_lexicon.learn.corpus import NOBODY, Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.sense_corrections import correct_senses
+from ingo_lexicon.learn.hindsight import Hindsight
 from ingo_lexicon.learn.regression import Sample, fit_tables
 from ingo_lexicon.learn.results import Decision
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.senses import Judge, Senses, cues
 from ingo_lexicon.senses.cues import Use, read_use
-from ingo_lexicon.senses.dictionary import is_class
+from ingo_lexicon.senses.dictionary import Table, is_class
 from ingo_lexicon.terms import Mode, Term
 
-_FEWEST_CODED = 5
-_MOST_USES = 3000
+FEWEST_CODED = 5  # uses of a category's known terms, to learn it from
+_SURE_ODDS = 1.0
+_CHANCE_SHARE = 0.02  # the packs misjudge a word no more often than this
+
+_MOST_USES = 12_000  # of one category
+_USUAL_USES, _PLAIN_USES = 20_000, 2_000
 _CLUSTER_SIZE = 25
+_BANDS_A_BIT = 1.5
+_PLAIN_WEIGHT = 0.3
+_MISS_COST = 2.0  # a moderator has said that these words are codewords here
 
 
 def learn_senses(
@@ -32,52 +40,99 @@ def learn_senses(
     decisions: Sequence[Decision] = (),
     seed: int = 0,
 ) -> Senses:
-    """A table for each category that has `context` terms of the community's own, or `candidates` for such."""
-    chance, built_in = np.random.default_rng(seed), set(pack_terms())
-    named = {word: Term(corpus.words[word], kind, Mode.CONTEXT) for word, kind in (candidates or {}).items()}
-    named |= corpus.known
-    open_words = {word: term for word, term in named.items() if term.mode is Mode.CONTEXT and term not in built_in}
-    sure = np.flatnonzero(coded_uses(corpus)) if open_words else np.zeros(0, int)
-    samples: list[Sample] = []
-    for category in sorted({term.category for term in open_words.values()}):
-        words = [word for word, term in named.items() if term.category == category]
-        coded = chance.permutation(sure[np.isin(corpus.tokens[sure], words)])[:_MOST_USES]
-        nouns = np.flatnonzero((corpus.kinds == Kind.NOUN)[corpus.tokens] & ~np.isin(corpus.tokens, words))
-        if len(coded) >= _FEWEST_CODED and len(nouns):
-            plain = chance.permutation(nouns)[:_MOST_USES]
-            open_uses = chance.permutation(corpus.uses_of([w for w in words if w in open_words]))[: 3 * _MOST_USES]
-            guesses = guess_senses(corpus, vectors, coded, plain, open_uses)
-            for uses, labels, seen in (
-                (coded, np.ones(len(coded)), False),
-                (plain, np.zeros(len(plain)), False),
-                (open_uses, guesses, True),
-            ):
-                for use, label in zip(_read(corpus, uses, named), labels.tolist(), strict=True):
-                    samples.append(Sample(use.cues(seen), (category,), label))
-    if not samples:
-        return Senses()
-    common = np.flatnonzero(vectors.any(axis=1))
-    classes = as_classes(clusters([corpus.words[word] for word in common], vectors[common], _CLUSTER_SIZE, "c", seed))
-    return Senses(fit_tables(samples, classes, _spread), classes)
+    """A table for each category that has `context` terms of the community's own, and corrections from decisions.
+
+    `candidates` are words, each with its category, that may soon be approved as such terms.
+    """
+    named = {word: Term(corpus.words[word], category, Mode.CONTEXT) for word, category in (candidates or {}).items()}
+    senses = _Learner(corpus, named | corpus.known, seed).learn(vectors)
+    return Senses(senses.tables | correct_senses(decisions, list(terms), senses), senses.classes)
 
 
-def coded_uses(corpus: Corpus) -> Flags:
-    """For each token: is it an `always` term, or a `context` term that the packs judge coded?"""
-    coded = np.isin(corpus.tokens, [word for word, term in corpus.known.items() if term.mode is Mode.ALWAYS])
-    uses, judge = corpus.uses_of([word for word, term in corpus.known.items() if term.mode is Mode.CONTEXT]), Judge()
-    for at, use in zip(uses.tolist(), _read(corpus, uses, corpus.known), strict=True):
-        coded[at] = judge.weigh(corpus.known[corpus.tokens[at]], use).odds >= 0
+def coded_uses(corpus: Corpus, category: str | None = None) -> Flags:
+    """For each token: is it an `always` term, or a `context` term that the packs clearly judge coded?"""
+    coded, judge = np.zeros(len(corpus.tokens), bool), Judge()
+    uses = corpus.uses_of([word for word, term in corpus.known.items() if category in (None, term.category)])
+    in_context = np.isin(corpus.tokens[uses], [w for w, term in corpus.known.items() if term.mode is Mode.CONTEXT])
+    coded[uses[~in_context]] = True
+    uses = uses[in_context]
+    words = corpus.tokens[uses]
+    odds = [judge.weigh(corpus.known[word], use).odds for word, use in zip(words, _read(corpus, uses), strict=True)]
+    likely = np.array(odds) >= _SURE_ODDS
+    coded[uses] = likely & (np.bincount(words, likely)[words] > _CHANCE_SHARE * corpus.counts[words])
     return coded
 
 
-def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term]) -> Iterator[Use]:
+class _Learner:
+    def __init__(self, corpus: Corpus, named: dict[int, Term], seed: int) -> None:
+        self._corpus, self._named, self._seed = corpus, named, seed
+        self._chance = np.random.default_rng(seed)
+        built_in = set(pack_terms())
+        self._open = [word for word, term in named.items() if term.mode is Mode.CONTEXT and term not in built_in]
+
+    def learn(self, vectors: Floats) -> Senses:
+        corpus = self._corpus
+        categories = sorted({self._named[word].category for word in self._open})
+        coded = {category: np.flatnonzero(coded_uses(corpus, category)) for category in categories}
+        if not (categories := [category for category in categories if len(coded[category]) >= FEWEST_CODED]):
+            return Senses()
+        labels = cluster(vectors, _CLUSTER_SIZE, self._seed)
+        memberships = list(members(corpus.words, labels, "c"))
+        samples = []
+        for number, category in enumerate(categories):
+            found, leanings = self._samples(category, coded[category], labels)
+            samples.append(found)
+            memberships += bands(corpus.words, leanings * _BANDS_A_BIT * (corpus.counts > 2), f"t{number}")
+        classes, tables = as_classes(memberships), dict[str, Table]()
+        for found in samples:
+            tables |= fit_tables(found, classes, _spread)
+        return Senses(tables, classes)
+
+    def _samples(self, category: str, coded: Ints, labels: Ints) -> tuple[list[Sample], Floats]:
+        """The category's uses with their likely senses, and each word's leaning towards it."""
+        corpus = self._corpus
+        open_words = [word for word in self._open if self._named[word].category == category]
+        uses = self._thinned(np.union1d(coded, corpus.uses_of(open_words)))
+        plain = self._plain(category, np.union1d(coded, uses))
+        hindsight, sure = Hindsight(corpus, labels, plain), np.isin(uses, coded)
+        # A candidate may be no codeword at all, so it does not shape the coded sense.
+        approved = np.isin(corpus.tokens[uses], list(corpus.known))
+        chances = hindsight.guess(uses, sure, approved)
+        samples = [
+            Sample(use.cues(word in open_words), (category,), chance, 1 + (_MISS_COST - 1) * chance)
+            for use, word, chance in zip(
+                _read(corpus, uses, self._named), corpus.tokens[uses].tolist(), chances.tolist(), strict=True
+            )
+        ]
+        samples += [
+            Sample(use.cues(False), (category,), 0, _PLAIN_WEIGHT) for use in _read(corpus, plain[:_PLAIN_USES])
+        ]
+        return samples, hindsight.leanings(uses, chances * approved)
+
+    def _thinned(self, uses: Ints) -> Ints:
+        """Too many uses are thinned out, those of the commonest words first."""
+        counts = self._corpus.counts[self._corpus.tokens[uses]]
+        return np.sort(uses[np.argsort(self._chance.random(len(uses)) * counts)[:_MOST_USES]])
+
+    def _plain(self, category: str, taken: Ints) -> Ints:
+        """Uses of ordinary nouns, the rarer favoured, and above all the literal uses of the category's terms."""
+        corpus = self._corpus
+        appeal = (corpus.kinds == Kind.NOUN) / np.maximum(corpus.counts, 1) ** 0.5
+        appeal[[word for word, term in corpus.known.items() if term.category == category]] = 1
+        appeal[self._open] = 0
+        uses = np.setdiff1d(np.flatnonzero((appeal > 0)[corpus.tokens]), taken, assume_unique=True)
+        return uses[np.argsort(self._chance.exponential(size=len(uses)) / appeal[corpus.tokens[uses]])[:_USUAL_USES]]
+
+
+def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term] | None = None) -> Iterator[Use]:
     """Each use as the filter would read it."""
+    terms = named or corpus.known
 
     def hit(at: int) -> Hit:
         word = int(corpus.tokens[at])
-        return Hit(named.get(word) or Term(corpus.words[word]), *corpus.spans[at].tolist())
+        return Hit(terms.get(word) or Term(corpus.words[word]), *corpus.spans[at].tolist())
 
-    current, folded, hits = None, fold(""), list[Hit]()
+    current, folded, hits = NOBODY, fold(""), list[Hit]()
     for at, message in zip(uses.tolist(), corpus.message_of[uses].tolist(), strict=True):
         if message != current:
             first, last = corpus.starts[message : message + 2]
@@ -89,4 +144,4 @@ def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term]) -> Iterator[Use
 def _spread(scope: str, role: str, key: str) -> float:
     if role in (cues.PRIOR, cues.TERM):
         return 0.0 if is_class(key) else 2.0
-    return 0.7 if role == cues.NEARBY else 0.35
+    return 0.7 if role == cues.NEARBY else 0.28

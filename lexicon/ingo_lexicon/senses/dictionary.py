@@ -12,10 +12,9 @@ from ingo_lexicon.tokens import is_japanese, tokenize
 
 FILE_NAME = "senses.json"
 
-# A scope is a category, or one of these.
+# A scope is a category, the decisions on a term, or one of these.
 TRADE, ABUSE = "*trade", "*abuse"  # what the categories of each family share
 OFFER = "*offer"  # an offer or a request to buy, against a mention
-DECISIONS = "*decisions"  # corrections from a community's moderators
 
 Scopes = tuple[str, ...]
 Table = dict[str, dict[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
@@ -57,6 +56,11 @@ class Senses:
 
             self._pulls[scopes] = pull
         return self._pulls[scopes]
+
+
+def decisions_on(name: str) -> str:
+    """The scope of the corrections that a community's moderators have made to one term."""
+    return f"*decisions {name}"
 
 
 def keys_of(role: str, word: str, classes: Mapping[str, str]) -> list[str]:

@@ -23,7 +23,7 @@ from ingo_lexicon.senses.cues import (
     share,
     words_in,
 )
-from ingo_lexicon.senses.dictionary import ABUSE, DECISIONS, OFFER, TRADE, Scopes, Senses, pack_senses
+from ingo_lexicon.senses.dictionary import ABUSE, OFFER, TRADE, Scopes, Senses, decisions_on, pack_senses
 from ingo_lexicon.terms import ABUSE_CATEGORIES, TRADE_CATEGORIES, Mode, Term
 from ingo_lexicon.tokens import is_japanese
 
@@ -36,6 +36,7 @@ _FAINTEST_CLUE = 0.1
 _DOUBT = 3.0
 _MOST_FROM_OTHERS = 2.0
 _MOST_AGAINST = 1.5
+_SMALL_TALK = 0.7  # any talk leans this far against, which says nothing
 _EARLIER_SHARE = 0.6
 
 Clues = tuple[tuple[str, float], ...]
@@ -83,7 +84,8 @@ class Judge:
 
     def weigh(self, term: Term, use: Use, earlier: Sequence[Message | str] = (), user: str | None = None) -> Weighing:
         """The reading that makes the use most likely coded."""
-        correction = _weigh((self._learned, (DECISIONS,)), use).odds if DECISIONS in self._learned.tables else 0.0
+        decisions = decisions_on(use.name)
+        correction = _weigh((self._learned, (decisions,)), use).odds if decisions in self._learned.tables else 0.0
         weighings = []
         for source in self.sources(term):
             weighing = _weigh(source, use, correction)
@@ -165,8 +167,9 @@ def _limited(pull: Callable[[str, str], float], words: list[str], most: float) -
     """The pulls of an earlier message's words, scaled to a total within bounds."""
     pulls = list(map(pull, repeat(NEARBY), words))
     total = sum(pulls)
-    scale = min(max(total * share(len(words)) * _EARLIER_SHARE, -_MOST_AGAINST), most) / total if total else 0.0
-    return [value * scale for value in pulls]
+    vote = total * share(len(words)) * _EARLIER_SHARE
+    vote = min(vote, most) if vote > 0 else min(max(vote + _SMALL_TALK, -_MOST_AGAINST), 0)
+    return [value * vote / total if vote else 0.0 for value in pulls]
 
 
 def _clues(weighing: Weighing, use: Use, folded: Folded) -> Clues:

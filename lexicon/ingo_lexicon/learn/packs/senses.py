@@ -10,7 +10,7 @@ import orjson
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.concepts import Membership, as_classes, bands, clusters
+from ingo_lexicon.learn.concepts import Membership, as_classes, bands, cluster, members
 from ingo_lexicon.learn.corpus import read_corpus
 from ingo_lexicon.learn.embedding import embed
 from ingo_lexicon.learn.packs.sense_rows import FORUMS, INVENTED, Row, read_rows
@@ -93,8 +93,8 @@ def learned_classes(rows: Sequence[Row]) -> Iterator[Membership]:
     for language in LANGUAGES:
         texts = [row.text for row in rows if is_japanese(row.text) == (language == "ja")]
         corpus = read_corpus(map(Message, texts), ())
-        common = np.flatnonzero(corpus.counts >= _FEWEST_USES)
-        yield from clusters([corpus.words[word] for word in common], embed(corpus)[common], _CLUSTER_SIZE, language)
+        vectors = embed(corpus) * (corpus.counts >= _FEWEST_USES)[:, None]
+        yield from members(corpus.words, cluster(vectors, _CLUSTER_SIZE), language)
     yield from leanings(rows)
 
 
