@@ -1,5 +1,6 @@
 """Finds the commands, and turns errors into one line."""
 
+import io
 import logging
 import sys
 from importlib import import_module
@@ -29,6 +30,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows redirects in an encoding that has no emoji
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()

@@ -3,6 +3,7 @@
 import copy
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from ingo_filter.detectors.harm import HarmDetector
@@ -93,7 +94,7 @@ class Filter:
         reading = Reading(text, folded, *self._matcher.match(folded), earlier, user)
         findings = find_senses(reading, self._judge, find_terms(reading)) if reading.hits else []
         if self._harm:
-            findings += self._harm(reading)
+            findings += self._harm(reading, findings)
         for detector in self._others:
             findings += _guarded(detector, reading)
         return Verdict.of(findings, self._threshold) if findings else _CLEAN
@@ -121,11 +122,12 @@ def _guarded(detector: Detector, reading: Reading) -> list[Evidence]:
         if not all(0 <= e.start <= e.end <= len(reading.text) for e in findings):
             raise ValueError("a span lies outside the text")
     except Exception as error:
-        # The error's own words may quote the message, which logs never hold.
-        log.error(
-            "the detector %s failed with %s",
-            getattr(detector, "__name__", type(detector).__name__),
-            type(error).__name__,
-        )
+        _report(getattr(detector, "__name__", type(detector).__name__), type(error).__name__)
         return []
     return findings
+
+
+@cache
+def _report(detector: str, error: str) -> None:
+    """Once, and without the error's own words, which may quote the message."""
+    log.error("the detector %s failed with %s", detector, error)

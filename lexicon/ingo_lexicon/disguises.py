@@ -12,6 +12,7 @@ SPACED = re.compile(r"(?<![a-z0-9'@$*])[a-z0-9@$](?:[\s.,/|*_~+-]{1,3}[a-z0-9@$]
 _LONGEST = 80
 _CORE = re.compile(r"([^a-z0-9@$]*)([a-z0-9@$].*?)([^a-z0-9$]*)", re.DOTALL)
 _TRIPLE = re.compile(r"([a-z])\1\1+")
+_ODD_LETTERS = re.compile(r"([a-z])(?:\1\1|(?<![aeiou])v[^aeiouy])")  # a stretch, or v for u
 _SEPARATORS = re.compile(r"[^a-z0-9@$!]+")
 _MASKED = re.compile(r"[a-z]+(?:[*#]+[a-z]*)+")
 _QUANTITY = re.compile(r"\d[\d.,]*[a-z]{0,2}|\$[\d.,]+[a-z]?")
@@ -22,9 +23,15 @@ Spelling = tuple[str, str, str]
 
 
 @lru_cache(maxsize=100_000)
+def guesses(chunk: bytes) -> str:
+    """The words of a chunk's spellings, between spaces. Most chunks have none."""
+    return "".join([f" {word} " for _, word, _ in spellings(chunk.decode())])
+
+
+@lru_cache(maxsize=2_000)
 def spellings(chunk: str) -> tuple[Spelling, ...]:
     """Each reading of a chunk as (what precedes the word, the word, what follows), likeliest first."""
-    if len(chunk) > _LONGEST or (chunk.isalpha() and "v" not in chunk and not _TRIPLE.search(chunk)):
+    if len(chunk) > _LONGEST or (chunk.strip(".").isalpha() and not _ODD_LETTERS.search(chunk)):
         return ()
     parts = _CORE.fullmatch(chunk)
     if not parts or _QUANTITY.fullmatch(parts[2]) or not any(map(str.isalpha, chunk)):
@@ -44,8 +51,9 @@ def spellings(chunk: str) -> tuple[Spelling, ...]:
 
 
 def _plain_words(core: str) -> Iterator[str]:
+    leets = _LEET if "1" in core or "!" in core or "|" in core else _LEET[:1]
     joined = core if "'" in core or ".." in core else _SEPARATORS.sub("", core)
-    for word in dict.fromkeys((joined, *(form.translate(leet) for form in (joined, core) for leet in _LEET))):
+    for word in dict.fromkeys((joined, *(form.translate(leet) for form in (joined, core) for leet in leets))):
         # Shorter results would read "e.g" and "h3" as words.
         if len(word) > 2 and word.isalpha():
             yield word

@@ -10,13 +10,18 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from ingo_lexicon.characters import FOREIGN_LOOKALIKES, PLAIN, VOICING
 from ingo_lexicon.tokens import Token, tokenize
 
-Rewrite = Callable[[re.Match[str]], str]
-Step = tuple[re.Pattern[str], Rewrite]
+
+class Step(NamedTuple):
+    pattern: re.Pattern[str]
+    replace: Callable[[re.Match[str]], str]
+    needs: str = ""  # in every match, and far quicker to look for
 
 
 class Folded:
@@ -43,7 +48,10 @@ class Folded:
 
 def fold(text: str) -> Folded:
     """Lower-case the text and undo width, styled letters, hidden marks, emphasis and percent-encoding."""
-    folded = rewrite(text, _ASCII_STEPS if text.isascii() and "%" not in text else _STEPS)
+    simple = text.isascii() and "%" not in text
+    if simple and text.isprintable() and not ("  " in text or "*" in text or "__" in text or "~" in text):
+        return Folded(text.lower())
+    folded = rewrite(text, _ASCII_STEPS if simple else _STEPS)
     folded.text = folded.text.lower()
     return folded
 
@@ -51,9 +59,10 @@ def fold(text: str) -> Folded:
 def rewrite(text: str, steps: tuple[Step, ...]) -> Folded:
     history: tuple[tuple[Step, str], ...] = ()
     for step in steps:
-        before, text = text, step[0].sub(step[1], text)
-        if text != before:
-            history += ((step, before),)
+        if step.needs in text:
+            before, text = text, step.pattern.sub(step.replace, text)
+            if text != before:
+                history += ((step, before),)
     return Folded(text, history)
 
 
@@ -63,8 +72,8 @@ class _Trail:
     def __init__(self, step: Step, before: str) -> None:
         # Pieces of the new text: where each starts, its source, and whether they correspond one to one.
         self._starts, self._sources, shift = [0], [(0, 0, True)], 0
-        for match in step[0].finditer(before):
-            old, new, (start, end) = match[0], step[1](match), match.span()
+        for match in step.pattern.finditer(before):
+            old, new, (start, end) = match[0], step.replace(match), match.span()
             if len(new) != len(old):
                 self._sources.extend(_sources(old, new, start))
                 self._starts.extend(range(start + shift, start + shift + len(new) + 1))
@@ -108,14 +117,21 @@ def _voiced(match: re.Match[str]) -> str:
 _ONE_ENCODED = (
     "%[0-7][0-9a-f]|%[cd][0-9a-f]%[89ab][0-9a-f]|%e[0-9a-f](?:%[89ab][0-9a-f]){2}|%f[0-4](?:%[89ab][0-9a-f]){3}"
 )
-_PERCENT: Step = re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda m: unquote(m[0])
-_CHARACTERS: Step = re.compile("[^ -~\nぁ-ゖァ-ー一-鿿、。]"), lambda m: PLAIN[ord(m[0])]
-_VOICING: Step = re.compile(f"(?s).?[{VOICING}]+"), _voiced
-_LOOKALIKES: Step = re.compile("[α-ԯ][α-ԯ]*"), _as_latin
-_EMPHASIS: Step = re.compile(r"([*_~])\1([^\s*_~]{1,40})\1\1"), lambda m: m[2]
-_BOLD_PHRASE: Step = re.compile(r"\*(?<![\w*]\*)\*(\w[^*]{1,400})\*\*(?![\w*])"), lambda m: m[1]  # or its end is a mask
-_STRETCHED_KANA: Step = re.compile(r"([ぁ-ゖァ-ー])\1\1+"), lambda m: m[1]
-_SPACES: Step = re.compile("   *"), lambda m: " "
+_FIRST, _SECOND = itemgetter(1), itemgetter(2)
 
-_STEPS = (_PERCENT, _CHARACTERS, _VOICING, _LOOKALIKES, _EMPHASIS, _BOLD_PHRASE, _STRETCHED_KANA, _SPACES)
-_ASCII_STEPS = (_CHARACTERS, _EMPHASIS, _BOLD_PHRASE, _SPACES)
+_CHARACTERS = Step(re.compile("[^ -~\nぁ-ゖァ-ー一-鿿、。]"), lambda match: PLAIN[ord(match[0])])
+_MARKUP = (
+    *(Step(re.compile(rf"([{mark}])\1([^\s*_~]{{1,40}})\1\1"), _SECOND, mark * 2) for mark in "*_~"),
+    # Left in, the end of a bold phrase would read as a mask.
+    Step(re.compile(r"(?<![\w*])\*\*(\w[^*]{1,400})\*\*(?![\w*])"), _FIRST, "**"),
+    Step(re.compile("  +"), lambda _: " ", "  "),
+)
+_STEPS = (
+    Step(re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda match: unquote(match[0]), "%"),
+    _CHARACTERS,
+    *(Step(re.compile(f"(?s).?{mark}[{VOICING}]*"), _voiced, mark) for mark in VOICING),
+    Step(re.compile("[α-ԯ][α-ԯ]*"), _as_latin),
+    *_MARKUP,
+    Step(re.compile(r"([ぁ-ゖァ-ー])\1\1+"), _FIRST),
+)
+_ASCII_STEPS = (_CHARACTERS, *_MARKUP)

@@ -1,10 +1,10 @@
-"""The learned harm score: a linear model over pieces of text, summed in one pass of an automaton."""
+"""The learned harm score: a linear model over pieces of text, which automata find."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from math import exp
+from functools import cached_property, lru_cache
+from math import exp, sqrt
 from operator import itemgetter
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
@@ -39,16 +39,12 @@ def haystack(passage: str, language: str) -> str:
 
 def scale(passage: str, language: str) -> float:
     """Each piece counts for less in a longer passage."""
-    return float((0.5 + 0.5 * len(passage) / _TYPICAL_LENGTH[language]) ** -0.5)
+    return 1 / sqrt(0.5 + 0.5 * len(passage) / _TYPICAL_LENGTH[language])
 
 
-def kinds(hits: Iterable[Hit], start: int, end: int) -> set[str]:
+def kinds(hits: Iterable[Hit]) -> set[str]:
     """What the lexicon says of a passage, so that a term too rare to have a weight counts like others of its kind."""
-    return {
-        f"{hit.term.category} {hit.term.mode} {hit.term.severity}"
-        for hit in hits
-        if start <= hit.start < end and hit.term.category in ABUSE_CATEGORIES
-    }
+    return {f"{t.category} {t.mode} {t.severity}" for t, _, _ in hits if t.category in ABUSE_CATEGORIES}
 
 
 def probability(log_odds: float) -> float:
@@ -60,20 +56,44 @@ class Pieces:
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._pieces, self._weights = list(weights), list(weights.values())
-        self._automaton = CharwiseDoubleArrayAhoCorasick(self._pieces)
+        self._find = CharwiseDoubleArrayAhoCorasick(self._pieces).find_overlapping if weights else lambda _: []
 
     def total(self, text: str) -> float:
-        return sum(map(self._weights.__getitem__, set(map(_INDEX, self._automaton.find_overlapping(text)))))
+        return sum(map(self._weights.__getitem__, set(map(_INDEX, self._find(text)))))
 
     def find(self, text: str) -> Iterator[tuple[int, int, str, float]]:
-        for start, end, index in self._automaton.find_overlapping(text):
+        for start, end, index in self._find(text):
             yield start, end, self._pieces[index], self._weights[index]
+
+
+class WordPieces:
+    """The same for English, where a piece counts once in each different word. A word is then added up only once."""
+
+    def __init__(self, weights: Mapping[str, float]) -> None:
+        self._pairs = Pieces({piece: weight for piece, weight in weights.items() if " " in piece[1:-1]})
+        self._parts = parts = Pieces({piece: weight for piece, weight in weights.items() if " " not in piece[1:-1]})
+        self._weigh = lru_cache(maxsize=2 * len(weights))(lambda word: parts.total(f" {word} "))
+
+    def total(self, text: str) -> float:
+        return sum(map(self._weigh, set(text.split())), self._pairs.total(text))
+
+    def find(self, text: str) -> Iterator[tuple[int, int, str, float]]:
+        yield from self._pairs.find(text)
+        for word in re.finditer("[a-z]+", text):
+            heaviest = max(self._parts.find(f" {word[0]} "), key=itemgetter(3), default=None)
+            if heaviest:
+                yield word.start() - 1, word.end() + 1, heaviest[2], self._weigh(word[0])
+
+
+def compile_pieces(weights: Mapping[str, float], language: str) -> Pieces | WordPieces:
+    return WordPieces(weights) if language == "en" else Pieces(weights)
 
 
 @dataclass(frozen=True)
 class HarmModel:
-    """One language's. Log-odds are the bias, plus the pieces, plus the kinds of term, plus polarity."""
+    """Log-odds are the bias, plus the pieces, plus the kinds of term, plus polarity."""
 
+    language: str
     weights: dict[str, float]
     kinds: dict[str, float]
     bias: float
@@ -82,11 +102,12 @@ class HarmModel:
     categories: dict[str, str]  # of the pieces that point to other harm than insult
 
     @cached_property
-    def pieces(self) -> Pieces:
-        return Pieces(self.weights)
+    def pieces(self) -> Pieces | WordPieces:
+        return compile_pieces(self.weights, self.language)
 
-    def odds(self, passage: str, language: str, kinds: Iterable[str], corrections: Pieces | None = None) -> float:
+    def odds(self, passage: str, hits: Iterable[Hit], corrections: Pieces | WordPieces | None = None) -> float:
         """The log-odds before polarity."""
-        text = haystack(passage, language)
-        total = self.pieces.total(text) + (corrections.total(text) if corrections else 0)
-        return self.bias + scale(passage, language) * total + sum(filter(None, map(self.kinds.get, kinds)))
+        text = haystack(passage, self.language)
+        total = self.pieces.total(text) + corrections.total(text) if corrections else self.pieces.total(text)
+        listed = sum(self.kinds.get(kind, 0) for kind in kinds(hits)) if hits else 0
+        return self.bias + scale(passage, self.language) * total + listed

@@ -15,7 +15,7 @@ from daachorse import CharwiseDoubleArrayAhoCorasick
 from ingo_lexicon.characters import Table
 from ingo_lexicon.entries import Entry, Hit
 from ingo_lexicon.folding import Folded
-from ingo_lexicon.terms import Mode
+from ingo_lexicon.terms import TRADE_CATEGORIES, Mode
 from ingo_lexicon.tokens import (
     AUXILIARY,
     NOUN,
@@ -123,6 +123,13 @@ def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
     typed = text[start:end]
     if typed != listed and not _could_spell(typed, listed):
         return None
+    if (
+        typed != listed
+        and len(typed) < 3
+        and entry.term.mode is Mode.CONTEXT
+        and entry.term.category in TRADE_CATEGORIES
+    ):
+        return None  # える and ねた are everywhere, and whoever writes a cover word has no need to disguise it
     if not is_japanese(listed):
         return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
     if entry.open_start and entry.open_end:

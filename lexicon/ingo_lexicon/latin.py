@@ -7,9 +7,9 @@ from functools import cached_property
 
 from daachorse import DoubleArrayAhoCorasick
 
-from ingo_lexicon.disguises import CHUNK, MASK, SPACED, spellings
+from ingo_lexicon.disguises import CHUNK, MASK, SPACED, guesses, spellings
 from ingo_lexicon.entries import Entry, Hit
-from ingo_lexicon.folding import rewrite
+from ingo_lexicon.folding import Step, rewrite
 from ingo_lexicon.terms import Mode
 
 _SPACE_FOR_THE_REST = bytes(c if c < 128 and chr(c).isalnum() else 32 for c in range(256))
@@ -37,12 +37,17 @@ class LatinMatcher:
         if skeleton.isspace():
             return []
         hits = self._find_plain(text, skeleton)
-        chunks = text.encode("ascii", "replace").translate(_SPACE_BETWEEN_CHUNKS).decode().split()
-        if _SINGLE_LETTERS.search(skeleton) or any(map(self._first_known, filter(None, map(spellings, chunks)))):
-            unmasked = rewrite(text, ((SPACED, self._unmask), (CHUNK, self._unmask)))
+        steps: tuple[Step, ...] = (Step(SPACED, self._unmask),) if _SINGLE_LETTERS.search(skeleton) else ()
+        guessed = "".join(map(guesses, text.encode("ascii", "replace").translate(_SPACE_BETWEEN_CHUNKS).split()))
+        if guessed and self._may_know(guessed):
+            steps += (Step(CHUNK, self._unmask),)
+        if steps and (unmasked := rewrite(text, steps)).text != text:
             for hit in self._find_plain(unmasked.text, _skeleton(unmasked.text)):
                 hits.append(Hit(hit.term, *unmasked.span(hit.start, hit.end)))
         return hits
+
+    def _may_know(self, words: str) -> bool:
+        return MASK in words or not self._words.isdisjoint(words.split()) or bool(self._automaton.find(words.encode()))
 
     def _find_plain(self, text: str, skeleton: bytes) -> list[Hit]:
         hits = []

@@ -7,6 +7,7 @@ from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, VERB, WORD, To
 
 _NOUNS = (NOUN, "代名詞", WORD)
 _CONTENT = (*_NOUNS, VERB, ADJECTIVE, ADJECTIVAL_NOUN)
+_ORDINARY = 0.7
 _REACH = 2  # content words
 
 # A word, or a phrase's two words with a space between, to its PMI and the seed category that gave it.
@@ -18,6 +19,11 @@ class Phrase(NamedTuple):
     category: str
     start: int
     end: int
+
+    @property
+    def excess(self) -> float:
+        """The PMI above what ordinary phrases reach by chance."""
+        return max(self.pmi - _ORDINARY, 0)
 
 
 def content_words(tokens: Sequence[Token]) -> list[Token]:

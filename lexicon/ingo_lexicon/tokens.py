@@ -2,11 +2,11 @@
 
 import re
 import threading
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from sudachipy import Dictionary, Tokenizer
+from sudachipy import Dictionary, Morpheme, Tokenizer
 
 # Sudachi raises above 49,149 bytes. Folding has already done its normalising, so a piece cannot grow.
 _PIECE = re.compile(r".{1,4000}(?:[\s。、!?]|\Z)|.{1,4000}", re.DOTALL)
@@ -52,23 +52,33 @@ def lemmas(word: str) -> frozenset[str]:
     return frozenset(morpheme.normalized_form() for morpheme in _dictionary().lookup(word))
 
 
-def _japanese_tokens(text: str, offset: int) -> Iterator[Token]:
+def _japanese_tokens(text: str, offset: int) -> list[Token]:
+    tokens = []
     for morpheme in _tokenizer().tokenize(text):
         surface, start = morpheme.surface(), offset + morpheme.begin()
         if surface.isalnum() or any(map(str.isalnum, surface)):
-            pos, subpos = _part_of_speech(morpheme.part_of_speech_id())
-            base = "" if morpheme.is_oov() else morpheme.dictionary_form()
-            # Sudachi spells English words in katakana, which would part them from those of English messages.
-            lemma = surface if surface.isascii() else morpheme.normalized_form()
-            groups = tuple(morpheme.synonym_group_ids())
-            yield Token(surface, lemma, pos, start, start + len(surface), base, groups, subpos)
+            lemma, pos, base, groups, subpos = _entries.get((surface, morpheme.word_id())) or _entry(morpheme)
+            tokens.append(_new_token((surface, lemma, pos, start, start + len(surface), base, groups, subpos)))
         else:
-            yield from (Token(c, c, SYMBOL, at, at + 1) for at, c in enumerate(surface, start) if not c.isspace())
+            tokens += [Token(c, c, SYMBOL, at, at + 1) for at, c in enumerate(surface, start) if not c.isspace()]
+    return tokens
 
 
-@cache
-def _part_of_speech(number: int) -> tuple[str, ...]:
-    return (_dictionary().pos_of(number) or ("", ""))[:2]
+# Each question to a morpheme costs as much as finding it, so the answers are kept.
+_Entry = tuple[str, str, str, tuple[int, ...], str]
+_entries: dict[tuple[str, int], _Entry] = {}
+_new_token: Callable[[tuple[object, ...]], Token] = partial(tuple.__new__, Token)
+
+
+def _entry(morpheme: Morpheme) -> _Entry:
+    surface, (pos, subpos, *_) = morpheme.surface(), morpheme.part_of_speech()
+    # Sudachi spells English words in katakana, which would part them from those of English messages.
+    lemma = surface if surface.isascii() else morpheme.normalized_form()
+    base = "" if morpheme.is_oov() else morpheme.dictionary_form()
+    if len(_entries) > 50_000:
+        _entries.clear()
+    entry = _entries[surface, morpheme.word_id()] = lemma, pos, base, tuple(morpheme.synonym_group_ids()), subpos
+    return entry
 
 
 @cache

@@ -8,7 +8,7 @@ from ingo_lexicon.harm import HarmModel
 from ingo_lexicon.polarity import Phrase, PolarityTable, worst_phrase
 
 # Log-odds for each unit of PMI. A community's counts tell the harm score more that it does not know than the packs' do.
-LEARNED_WEIGHT = 0.6
+LEARNED_WEIGHT = 1.0
 
 _START = attrgetter("start")
 
@@ -21,4 +21,4 @@ def weigh_polarity(
     inside = tokens[bisect_left(tokens, start, key=_START) : bisect_left(tokens, start + len(passage), key=_START)]
     words = [token for token in inside if passage[token.start - start] != " "]  # allowed phrases are blank
     shipped, local = worst_phrase(words, pack.polarity), worst_phrase(words if learned else (), learned)
-    return max((pack.polarity_weight * shipped.pmi, shipped), (LEARNED_WEIGHT * local.pmi, local))
+    return max((pack.polarity_weight * shipped.excess, shipped), (LEARNED_WEIGHT * local.excess, local))

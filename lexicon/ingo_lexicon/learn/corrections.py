@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ingo_lexicon.folding import Folded, fold
-from ingo_lexicon.harm import PASSAGE, kinds, language_of, probability
+from ingo_lexicon.harm import PASSAGE, language_of, probability
 from ingo_lexicon.learn.harm import indicators, pieces_of, scales
 from ingo_lexicon.learn.regression import fit_logistic
 from ingo_lexicon.learn.results import Decision
@@ -41,7 +41,7 @@ def _fit(judged: list[tuple[Folded, float]], anchors: list[Folded], language: st
     messages = [folded for folded, _ in judged] + anchors
     passages = [folded.text for folded in messages]
     movable = set().union(*(pieces_of(passage, language) for passage in passages[: len(judged)]))
-    pieces, names = indicators(passages, lambda passage: pieces_of(passage, language) & movable)
+    pieces, names = indicators(passages, lambda passage: filter(movable.__contains__, pieces_of(passage, language)))
     odds = list(map(partial(_pack_odds, language=language), messages))
     targets = [harm for _, harm in judged] + [probability(value) for value in odds[len(judged) :]]
     weights = [_DECISION_WEIGHT] * len(judged) + [1] * len(anchors)
@@ -53,7 +53,7 @@ def _fit(judged: list[tuple[Folded, float]], anchors: list[Folded], language: st
 
 
 def _pack_odds(folded: Folded, language: str) -> float:
-    return pack_harm(language).odds(folded.text, language, kinds(pack_matcher().find(folded), 0, len(folded.text)))
+    return pack_harm(language).odds(folded.text, pack_matcher().find(folded))
 
 
 def _about_trade(folded: Folded) -> bool:

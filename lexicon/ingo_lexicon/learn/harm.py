@@ -11,22 +11,19 @@ from sklearn.feature_extraction.text import CountVectorizer
 from ingo_lexicon.harm import haystack, scale
 
 _WORD_PAIRS = re.compile(r"(?=( [a-z]+ [a-z]+ ))")
-_JAPANESE_PIECE, _ENGLISH_PIECE = 4, 5  # characters
 
 
-def pieces_of(passage: str, language: str) -> set[str]:
-    """Runs of up to four characters in Japanese; words, pairs of words and parts of long words in English."""
+def pieces_of(passage: str, language: str) -> list[str]:
+    """Runs of up to four characters in Japanese; pairs of words, words and parts of words in English."""
     text = haystack(passage, language)
     if language == "ja":
-        return {text[at : at + size] for size in range(1, _JAPANESE_PIECE + 1) for at in range(len(text) - size + 1)}
+        return list(_runs(text, (1, 2, 3, 4)))
     words = {f" {word} " for word in text.split()}
-    parts = {
-        w[at : at + _ENGLISH_PIECE]
-        for w in words
-        if len(w) > _ENGLISH_PIECE + 1
-        for at in range(len(w) - _ENGLISH_PIECE + 1)
-    }
-    return words | parts | set(_WORD_PAIRS.findall(text))
+    return [*set(_WORD_PAIRS.findall(text)), *(part for word in words for part in {word, *_runs(word, (3, 4, 5))})]
+
+
+def _runs(text: str, sizes: Iterable[int]) -> set[str]:
+    return {text[at : at + size] for size in sizes for at in range(len(text) - size + 1)}
 
 
 def indicators(rows: Iterable[Any], features: Callable[[Any], Iterable[str]], least: int = 1) -> tuple[Any, list[str]]:

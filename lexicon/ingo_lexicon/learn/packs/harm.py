@@ -23,10 +23,12 @@ from ingo_lexicon.terms import ABUSE_CATEGORIES, TRADE_CATEGORIES
 
 MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")}
 # How much a row of each source counts. Davidson's are many, and nearly all alike.
-_TRUST = {"conversation": 3, "examples": 2, "convabuse": 3, "davidson": 0.1}
+_TRUST = {"conversation": 3, "examples": 2, "convabuse": 6, "davidson": 0.1}
 # The score is a probability for a stream in which this share of messages is abusive.
-_ABUSIVE_SHARE = {"ja": 0.15, "en": 0.25}
-_PIECES = {"ja": 25_000, "en": 15_000}
+_ABUSIVE_SHARE = {"ja": 0.15, "en": 0.2}
+_PIECES = {"ja": 25_000, "en": 25_000}
+# Good for weighing pieces, but not for counts: ours are invented, and Davidson's were found by searching for slurs.
+_UNREPRESENTATIVE = ("conversation", "examples", "davidson")
 _FREEDOM = 0.1
 _FOLDS = 4
 
@@ -53,7 +55,9 @@ def training_rows(data: Path, training: Path, language: str) -> Iterator[Row]:
             yield Row(fold(row["text"]), row["label"], row["source"])
     for topic, label, text in examples(training, language):
         harmful = label != "literal" and topic not in TRADE_CATEGORIES
-        yield Row(fold(text), harmful, "conversation" if topic == "conversation" else "examples", topic * harmful)
+        yield Row(
+            fold(text), harmful, "conversation" if topic.startswith("conversation") else "examples", topic * harmful
+        )
 
 
 def build_harm(data: Path, training: Path, out: Path) -> None:
@@ -67,7 +71,7 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
     """Fit the pieces and count polarity; then, on rows that neither has seen, weigh the two into one probability."""
     texts, matcher = [row.folded.text for row in rows], pack_matcher()
     pieces, piece_names = indicators(texts, partial(pieces_of, language=language), least=2)
-    terms, kind_names = indicators(rows, lambda row: kinds(matcher.find(row.folded), 0, len(row.folded.text)))
+    terms, kind_names = indicators(rows, lambda row: kinds(matcher.find(row.folded)))
     pieces = scales(texts, language) @ pieces
     harm = np.array([row.harm for row in rows], float)
     trust = np.array([_TRUST.get(row.source, 1) for row in rows], float)
@@ -77,8 +81,8 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
         weights, bias = _fit_linear(pieces[seen], terms[seen], harm[seen], trust[seen], _PIECES[language])
         table = _polarity([rows[at] for at in seen], language)
         held_out[unseen, 0] = sparse.hstack([pieces[unseen], terms[unseen]]) @ weights + bias
-        held_out[unseen, 1] = [worst_phrase(rows[at].folded.tokens, table).pmi for at in unseen]
-    real = np.array([row.source not in ("conversation", "examples", "davidson") for row in rows])
+        held_out[unseen, 1] = [worst_phrase(rows[at].folded.tokens, table).excess for at in unseen]
+    real = np.array([row.source not in _UNREPRESENTATIVE for row in rows])
     blend = _regress(LogisticRegression(), held_out[real], harm[real], trust[real], _ABUSIVE_SHARE[language])
     slope, polarity_weight = blend.coef_[0].tolist()
 
@@ -86,6 +90,7 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
     rounded = (slope * weights).round(3).tolist()
     piece_weights = {name: weight for name, weight in zip(piece_names, rounded, strict=False) if weight}
     return HarmModel(
+        language=language,
         weights=piece_weights,
         kinds=dict(zip(kind_names, rounded[len(piece_names) :], strict=True)),
         bias=round(float(slope * bias + blend.intercept_[0]), 3),
@@ -128,8 +133,9 @@ def _regress(learner: Any, design: Any, harm: Any, trust: Any, abusive_share: fl
 
 
 def _polarity(rows: Sequence[Row], language: str) -> PolarityTable:
-    # Davidson's tweets were collected by searching for slurs, so nearly every word in them meets one.
-    return Counts((row.folded for row in rows if row.source != "davidson"), seeds_in(language_terms(language))).table()
+    return Counts(
+        (row.folded for row in rows if row.source not in _UNREPRESENTATIVE), seeds_in(language_terms(language))
+    ).table()
 
 
 def _categories(pieces: Any, names: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
