@@ -13,6 +13,7 @@ from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Severity
 
 KEPT_EVIDENCE = 50
+SEAM = 20  # characters
 
 
 def screen_message(community: Community, post: Post, lines: list[Line]) -> Case | None:
@@ -58,12 +59,20 @@ def _read(community: Community, post: Post, earlier: list[Message]) -> tuple[str
 def _screen_split(community: Community, post: Post, lines: list[Line]) -> Case | None:
     for run in fragments(lines, post):
         start = "".join(message.text for message in run)
+        if not _term_crosses(community, start[-SEAM:], post.text[:SEAM]):
+            continue
         text = start + post.text
         verdict = community.judge(text, post.channels, user=post.author.id)
         evidence = [e for e in verdict.evidence if e.term and e.start < len(start) < e.end]
         if evidence := _unexcused(community, text, evidence):
             return _draft(community, post, text, evidence, kind="split", fragments=[message.id for message in run])
     return None
+
+
+def _term_crosses(community: Community, before: str, after: str) -> bool:
+    """A quick look at where two messages meet, to spare judging both again in full."""
+    verdict = community.filter.check(before + after)
+    return any(e.term and e.start < len(before) < e.end for e in verdict.evidence + verdict.dismissed)
 
 
 def _excuses(community: Community, text: str, evidence: Sequence[Evidence]) -> list[str]:

@@ -72,9 +72,13 @@ def fragments(lines: list[Line], post: Post) -> Iterator[list[Message]]:
     for line in reversed(lines):
         if line.message.user != post.author.id:
             continue
-        if line.flagged or post.time.timestamp() - line.time > FRAGMENT_SECONDS:
+        if line.flagged or _ends_a_sentence(line.message.text) or post.time.timestamp() - line.time > FRAGMENT_SECONDS:
             return
         run = [line.message, *run]
         yield run
         if len(line.message.text) > FRAGMENT_CHARACTERS:
             return
+
+
+def _ends_a_sentence(text: str) -> bool:
+    return len(text) > FRAGMENT_CHARACTERS and text.endswith(("。", "？", "！", "?"))
