@@ -25,8 +25,10 @@ class Pipe:
     async def run(self, bot: "Bot") -> None:
         await bot.joined(COMMUNITY)
         await bot.command_line(Caller(COMMUNITY, "alerts", Member("operator", admin=True)), "setup")
-        while line := await asyncio.to_thread(sys.stdin.readline):
-            user, _, text = line.strip().partition(": ")
+        lines = asyncio.StreamReader()
+        await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), sys.stdin)
+        async for line in lines:
+            user, _, text = line.decode().strip().partition(": ")
             await bot.receive(Post(COMMUNITY, "chat", uuid4().hex, Member(user), text, datetime.now(UTC)))
         await bot.idle()
 
