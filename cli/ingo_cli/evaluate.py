@@ -79,7 +79,7 @@ def evaluate(
             f"the {'first' if first > second else 'second'} is better" if p_value < 0.05 else "no clear difference"
         )
         out.print(
-            f"\nOnly the first is right on {first:,}, only the second on {second:,}. p = {p_value:.3g}: {finding}."
+            f"\nOnly the first is right on {first:,}, only the second on {second:,}.\np = {p_value:.3g}: {finding}."
         )
 
 

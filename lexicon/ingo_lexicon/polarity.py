@@ -7,6 +7,14 @@ from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, VERB, WORD, To
 
 _NOUNS = (NOUN, "代名詞", WORD)
 _CONTENT = (*_NOUNS, VERB, ADJECTIVE, ADJECTIVAL_NOUN)
+# English has no tagger here, so a content word is any but these.
+_FUNCTION_WORDS = frozenset(
+    """a an the this that these those some any all each every no not and or but if so as than then because of to in on
+    at by for from with about into up out off over i me my you your u ur he him his she her it its we us our they them
+    their who what which when where why how there here am is are was were be been being do does did have has had will
+    would can could should may might must gonna just very too also i'm i'll i've you're you'll he's she's it's we're
+    they're that's don't doesn't didn't isn't can't won't""".split()  # noqa: SIM905
+)
 _ORDINARY = 0.7
 _REACH = 2  # content words
 
@@ -27,11 +35,11 @@ class Phrase(NamedTuple):
 
 
 def content_words(tokens: Sequence[Token]) -> list[Token]:
-    return [token for token in tokens if token.pos in _CONTENT]
+    return [token for token in tokens if token.pos in _CONTENT and token.lemma not in _FUNCTION_WORDS]
 
 
 def phrases(words: Sequence[Token]) -> Iterator[tuple[Token, Token]]:
-    """A noun with a nearby noun, verb or adjective. English has no tagger here, so any two nearby words."""
+    """A noun with a nearby noun, verb or adjective. In English, any two nearby content words."""
     for at, first in enumerate(words):
         for second in words[at + 1 : at + 1 + _REACH]:
             if first.pos in _NOUNS or second.pos in _NOUNS:

@@ -30,7 +30,7 @@ _PIECES = {"ja": 25_000, "en": 25_000}
 # Good for weighing pieces, but not for counts: ours are invented, and Davidson's were found by searching for slurs.
 _UNREPRESENTATIVE = ("conversation", "examples", "davidson")
 _FREEDOM = 0.1
-_FOLDS = 4
+_FOLDS = 3
 
 
 class Row(NamedTuple):
@@ -111,7 +111,7 @@ def _fit_linear(pieces: Any, terms: Any, harm: Any, trust: Any, kept: int) -> tu
         stretch = np.concatenate([freedom, np.full(terms.shape[1], 2)])
         design = sparse.hstack([pieces, terms], format="csr") @ sparse.diags_array(stretch)
         learner = LogisticRegression(
-            C=_FREEDOM, solver="liblinear", dual=True, intercept_scaling=3, max_iter=1000, random_state=0
+            C=_FREEDOM, solver="liblinear", dual=True, intercept_scaling=3, tol=0.1, random_state=0
         )
         fitted = _regress(learner, design, harm, trust, 0.2)
         weights = fitted.coef_[0] * stretch

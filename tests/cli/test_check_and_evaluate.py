@@ -1,0 +1,70 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from ingo_cli.app import build_app
+from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
+
+
+def ingo(*arguments):
+    result = CliRunner().invoke(build_app(arguments[0]), list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, *lines):
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def test_check_names_the_neighbours_that_tipped_it():
+    output = ingo("check", "野菜 手押し 都内")
+    assert output.startswith("FLAGGED")
+    assert "【野菜】" in output
+    assert "手押し +" in output
+    assert ingo("check", "スーパーで野菜を買った").startswith("PASSED")
+
+
+def test_check_prints_no_control_characters_or_markup():
+    assert "\ufffd[2J [bold]" in ingo("check", "\x1b[2J [bold]")
+
+
+def test_a_missing_file_is_one_line_and_a_failure(tmp_path):
+    command = [sys.executable, "-m", "ingo_cli", "check", "hi", "--model", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "holds no model" in done.stderr
+
+
+def test_measures_match_values_worked_out_by_hand():
+    quality = measure([True] * 10 + [False] * 10, [True] * 8 + [False] * 2 + [True] * 4 + [False] * 6)
+    assert (quality.precision.value, quality.f1.value) == pytest.approx((8 / 12, 16 / 22))
+    assert quality.recall == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
+    assert quality.f1.low < 16 / 22 < quality.f1.high
+    assert mcnemar([True] * 10, [True] * 9 + [False], [False] * 9 + [True]) == (9, 1, pytest.approx(22 / 1024))
+    assert flag_highest([3, 1, 1, 0], 2) == [True, False, False, False]
+
+
+def test_evaluate_compares_two_lexicons(write):
+    labelled = write("rows.csv", "text,label", *["zorb here,1"] * 8, "quux here,1", "hello,0")
+    first, second = (write(f"{word}.csv", "term,category,mode", f"{word},drugs,always") for word in ("zorb", "quux"))
+    options = "evaluate", labelled, "--no-packs", "--lexicon", first, "--against-lexicon", second
+    result = json.loads(ingo(*options, "--json"))
+    assert [r["caught"] for r in result["results"]] == [8, 1]
+    assert result["mcnemar"] == {"only_first_right": 8, "only_second_right": 1, "p_value": pytest.approx(20 / 512)}
+    assert "the first is better" in ingo(*options)
+
+
+def test_evaluate_compares_two_seed_sets_by_polarity_alone(write):
+    corpus = write("corpus.txt", *["idiot gronk"] * 8, *["stab bread"] * 8, *["fine day"] * 50)
+    labelled = write("rows.csv", "text,label", "gronk,1", "bread,0", "day,0")
+    first, second = (write(f"{word}.csv", "term,category,mode", f"{word},insult,seed") for word in ("idiot", "stab"))
+    result = json.loads(ingo("evaluate", labelled, "--corpus", corpus, "--seeds", first, "--seeds", second, "--json"))
+    assert [(r["caught"], r["false_alarms"]) for r in result["results"]] == [(1, 0), (0, 1)]

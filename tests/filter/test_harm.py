@@ -1,0 +1,50 @@
+from ingo_filter import Filter
+from ingo_lexicon.learn.corrections import learn_corrections
+from ingo_lexicon.learn.results import Decision
+from ingo_lexicon.model import Model
+
+IMPLICIT = "nobody wants you here, go back where you came from"
+CHAT = [f"{who} {what}" for who in ("we", "you", "they") for what in ("are here", "came back", "want lunch", "go home")]
+
+
+def learned_score(chosen, text):
+    verdict = chosen.check(text)
+    return max((e.score for e in verdict.evidence + verdict.dismissed if e.term is None), default=0)
+
+
+def test_abuse_with_no_listed_word_is_flagged_with_its_clues():
+    evidence = [e for e in Filter().check(IMPLICIT).evidence if e.signal == "harm"]
+    assert [e.term for e in evidence] == [None]
+    assert evidence[0].clues
+    assert all(word in IMPLICIT for word, _ in evidence[0].clues)
+    assert not Filter(packs=False).check(IMPLICIT).flagged
+
+
+def test_padding_neither_hides_abuse_nor_adds_up_to_it():
+    padding = "The build finished and the tests are green, so I merged it this morning. " * 25
+    text = f"{padding}{IMPLICIT}, you pathetic excuse for a person. {padding}"
+    (evidence,) = [e for e in Filter().check(text).evidence if e.term is None]
+    assert "pathetic" in text[evidence.start : evidence.end]
+    assert evidence.end - evidence.start <= 240
+    assert not Filter().check(padding * 2).flagged
+
+
+def test_not_harmful_lowers_the_score_and_a_later_confirm_undoes_that():
+    dismissed = [Decision(IMPLICIT, False)]
+    before = learned_score(Filter(), IMPLICIT)
+    assert learned_score(Filter(model=Model(harm=learn_corrections(dismissed, CHAT))), IMPLICIT) < 0.5 < before
+    corrected = Model(harm=learn_corrections([*dismissed, Decision(IMPLICIT, True)], CHAT))
+    assert learned_score(Filter(model=corrected), IMPLICIT) >= before
+
+
+def test_confirm_teaches_a_new_insult_and_leaves_ordinary_chat_alone():
+    taught = ["お前ほんとズンドコベロンだな", "このズンドコベロンが", "ズンドコベロンは来るなよ"]
+    chat = ["ほんとに楽しかった", "この本がおすすめです", "明日は来るよ"]
+    model = Model.from_bytes(Model(harm=learn_corrections([Decision(t, True) for t in taught], chat)).to_bytes())
+    assert not Filter().check("またズンドコベロンかよ").flagged
+    assert Filter(model=model).check("またズンドコベロンかよ").flagged
+    assert not any(Filter(model=model).check(text).flagged for text in chat)
+
+
+def test_a_confirmed_sale_teaches_no_abuse():
+    assert learn_corrections([Decision("selling cocaine tonight", True)], CHAT) == {}
