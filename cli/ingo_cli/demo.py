@@ -10,7 +10,6 @@ def demo(
     language: Annotated[
         Literal["en", "ja"] | None, typer.Option(help="Of the sample and the cards. By default, your system's.")
     ] = None,
-    pause: Annotated[bool, typer.Option("--pause", help="Wait for Enter between the steps.")] = False,
 ) -> None:
     """Watch ingo find a new codeword in an invented chat, in under a minute. It needs no token, and keeps nothing."""
     import asyncio
@@ -18,4 +17,4 @@ def demo(
     from ingo_cli.tour import Tour
 
     system = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
-    asyncio.run(Tour(language or ("ja" if system.startswith("ja") else "en"), pause=pause).give())
+    asyncio.run(Tour(language or ("ja" if system.startswith("ja") else "en")).give())

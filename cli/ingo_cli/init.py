@@ -12,6 +12,7 @@ from ingo_cli.common import out
 from ingo_plugins.discord.invite import PORTAL, application_of, invite_link
 from ingo_plugins.slack.manifest import APPS, manifest
 
+_UNKNOWN = "APPLICATION_ID"
 _TEXT = {
     "discord": (
         f"1. Create an application at {PORTAL}\n"
@@ -22,6 +23,10 @@ _TEXT = {
     "invite": (
         "3. Invite the bot:\n   {link}\n   With Manage Server, which only /ingo automod needs:\n   {automod}",
         "3. ボットを招待します:\n   {link}\n   /ingo automod を使う場合（「サーバー管理」権限つき）:\n   {automod}",
+    ),
+    "unknown": (
+        f"   Replace {_UNKNOWN} with the id under General Information.",
+        f"   {_UNKNOWN} は、General Information にある ID に置き換えてください。",
     ),
     "rule": (
         "Discord forbids training on messages without its permission (developer policy, rule 21). Until you set "
@@ -35,7 +40,7 @@ _TEXT = {
         "3. Under Basic Information, make an app-level token (xapp-) with connections:write.\n"
         "4. Type /invite @ingo in each channel to moderate.",
         f"1. {APPS} で Create New App > From a manifest を選び、{{manifest}} の内容を貼り付けます。\n"
-        "2. インストールして、ボットトークン（xoxb-）をコピーします。削除には管理者のユーザートークン（xoxp-）も必要です。\n"
+        "2. インストールして、ボットトークン（xoxb-）をコピーします。削除には管理者の xoxp- も必要です。\n"
         "3. Basic Information で、connections:write つきのアプリレベルトークン（xapp-）を作成します。\n"
         "4. 対象の各チャンネルで /invite @ingo と入力します。",
     ),
@@ -67,8 +72,11 @@ def init(
     """
     from ingo_bot.settings import Settings, load_settings
 
-    new = not config.exists()
-    settings = load_settings(None if new else config)
+    if new := not (config.exists() and config.stat().st_size):
+        config.parent.mkdir(parents=True, exist_ok=True)
+        config.touch()
+        config.chmod(0o600)  # it may hold tokens
+    settings = load_settings(config)
     chosen = language or settings.language
     answers: dict[str, str] = {"language": chosen}
 
@@ -81,11 +89,11 @@ def init(
         answers[name] = typer.prompt(text("ask", name=name), "", hide_input=True, show_default=False).strip()
         return answers[name]
 
-    config.parent.mkdir(parents=True, exist_ok=True)
     _section("Discord", text("discord"))
-    application = application_id or application_of(token("discord_token")) or "APPLICATION_ID"
+    application = application_of(token("discord_token")) or application_id or _UNKNOWN
     links = {"link": invite_link(application), "automod": invite_link(application, automod=True)}
-    out.print(text("invite", **links), text("rule"), sep="\n", soft_wrap=True)
+    hint = [text("unknown")] if application == _UNKNOWN else []
+    out.print(text("invite", **links), *hint, text("rule"), sep="\n", soft_wrap=True)
 
     manifest_file = config.with_name("slack-manifest.json")
     if not manifest_file.exists():
@@ -99,7 +107,6 @@ def init(
         entries = [
             _entry(name, f.description or "", answers.get(name), f.default) for name, f in Settings.model_fields.items()
         ]
-        config.touch(mode=0o600)  # it may hold tokens
         heading = "# ingo's settings. An environment variable such as INGO_DISCORD_TOKEN overrides its entry here."
         config.write_text("\n\n".join([heading, *entries]) + "\n", encoding="utf-8")
     _section(text("wrote" if new else "kept", config=config), text("next"))

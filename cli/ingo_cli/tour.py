@@ -1,6 +1,5 @@
 """The steps of `ingo demo`. Every verdict and figure that it shows comes from the bot."""
 
-import sys
 import time
 import tomllib
 from dataclasses import replace
@@ -28,6 +27,7 @@ from ingo_plugins.terminal.rendering import render
 from ingo_plugins.terminal.session import terminal_bot
 
 _SAMPLES = files("ingo_cli") / "samples"
+_BEAT = 1.5  # seconds between the steps, to read by
 _SPAN = timedelta(days=14)
 
 
@@ -42,9 +42,8 @@ def script(language: Language) -> dict[str, Any]:
 
 
 class Tour:
-    def __init__(self, language: Language, *, pause: bool = False, console: Console = out) -> None:
+    def __init__(self, language: Language, console: Console = out) -> None:
         self._language, self._script, self._console = language, script(language), console
-        self._pause = pause and sys.stdin.isatty()
         self._platform = TerminalPlatform()
         self._moderator = self._platform.caller("mod", ALERTS)
         self._steps = enumerate(self._script["steps"], 1)
@@ -127,8 +126,8 @@ class Tour:
 
     def _step(self) -> None:
         number, title = next(self._steps)
-        if self._pause and number > 1:
-            input()
+        if self._console.is_terminal:
+            time.sleep(_BEAT)
         self._heading(Text.assemble((f" {number} ", "bold white on magenta"), (f" {title}", "bold")))
 
     def _heading(self, title: Text) -> None:

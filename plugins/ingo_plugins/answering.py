@@ -1,4 +1,4 @@
-"""What every platform does around a command or a click."""
+"""How every platform tells people what went wrong."""
 
 from collections.abc import Awaitable, Callable
 
@@ -17,6 +17,15 @@ def problem(language: Language, english: tuple[str, str], japanese: tuple[str, s
 
 def fatal(found: Problem) -> IngoError:
     return IngoError(f"{found.what} {found.fix}")
+
+
+def outage(service: str, detail: str, retry_after: float | str | None = None) -> PlatformError:
+    return PlatformError(
+        f"{service} is busy or cannot be reached ({detail}).",
+        japanese=f"{service} が混み合っているか、接続できません（{detail}）。",
+        temporary=True,
+        retry_after=float(retry_after) if retry_after else None,
+    )
 
 
 def own_message() -> PlatformError:

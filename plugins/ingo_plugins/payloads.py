@@ -1,6 +1,9 @@
 """Finding the words in a service's nested JSON."""
 
 from collections.abc import Container, Iterator
+from typing import Any
+
+Json = dict[str, Any]
 
 
 def strings_under(node: object, keys: Container[str]) -> Iterator[str]:

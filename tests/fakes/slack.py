@@ -67,24 +67,23 @@ class FakeSlack(Service):
     def posted(self, channel):
         return [limits.shown(m) for m in self.messages.values() if (m["channel"], m.get("bot_id")) == (channel, BOT)]
 
-    async def push(self, type, payload, **extra):
-        """Return the envelope's id, under which `acks` will have its acknowledgement."""
-        id = f"envelope{next(self._ids)}"
-        envelope = {
-            "envelope_id": id,
-            "type": type,
-            "payload": payload,
-            "accepts_response_payload": type != "events_api",
-        }
-        await self.sockets[-1].send_json(envelope | extra)
-        return id
+    def envelope(self, type, payload):
+        return {"envelope_id": f"envelope{next(self._ids)}", "type": type, "payload": payload}
 
-    async def event(self, event, installation=None, **outer):
+    def event_body(self, event, installation=None, **outer):
         authorization = {"team_id": installation or self.team, "user_id": BOT_USER, "is_bot": True}
         body = {"type": "event_callback", "team_id": self.team, "event_id": f"Ev{next(self._ids)}"}
         if event["type"] == "message":
             event = {"channel_type": "channel"} | event
-        return await self.push("events_api", body | {"authorizations": [authorization], "event": event} | outer)
+        return body | {"authorizations": [authorization], "event": event} | outer
+
+    async def push(self, type, payload):
+        """Return the envelope's id, under which `acks` will have its acknowledgement."""
+        await self.sockets[-1].send_json(envelope := self.envelope(type, payload))
+        return envelope["envelope_id"]
+
+    async def event(self, event, **outer):
+        return await self.push("events_api", self.event_body(event, **outer))
 
     async def interact(self, type, payload):
         """Wait for the acknowledgement, and return the list that the answers will arrive in."""

@@ -91,7 +91,7 @@ async def test_a_bolt_app_keeps_its_commands_and_listeners(unstarted, monkeypatc
     monkeypatch.setenv("SLACK_APP_TOKEN", s.APP_TOKEN)
     bots, run = [], Bot.run
     monkeypatch.setattr(Bot, "run", lambda bot: bots.append(bot) or run(bot))
-    example = runpy.run_path(EXAMPLES / "bolt_app.py")
+    example = runpy.run_path(str(EXAMPLES / "bolt_app.py"))
 
     @example["app"].command("/roll")
     async def roll(ack, respond):

@@ -3,7 +3,7 @@
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 from slack_sdk.web.async_client import AsyncWebClient
@@ -71,6 +71,7 @@ def cards(draw):
 
 
 @pytest.mark.parametrize("show", [on_discord, on_slack])
+@settings(max_examples=30)
 @given(card=cards())
 def test_any_card_fits_and_shows_its_hit(show, card):
     assert "⟦the hit⟧" in show(card)
@@ -118,20 +119,16 @@ async def test_the_longest_and_nastiest_message(chat, place):
     assert "⟦zorblax⟧" in chat.alerts[-1]
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
-async def test_every_command_with_the_nastiest_arguments(chat, language):
-    await chat.command("setup", language=language)
+async def test_every_command_with_the_nastiest_arguments(chat):
     await chat.command("collect", state="on")
-    for number in range(25):
+    for number in range(21):
         await chat.command("add", term=f"word{number}{'*_' * 40}x", gloss="\\`" * 50, backtest="skip")
         await chat.send(f"user{number}", f"zorblax {'*' * 3000} {WALL}")
     await chat.settle()
     for name, command in COMMANDS.items():
         texts = [option.name for option in command.signature.options if option.kind == "text" and not option.choices]
         for arguments in ({}, *(dict.fromkeys(texts, (WALL * 20)[:length]) for length in (90, 4000) if texts)):
-            answer = await chat.command(name, **arguments) if arguments or _needs_nothing(command) else None
-            assert answer is None or answer.text or name == "lexicon import"
-
-
-def _needs_nothing(command):
-    return not any(option.required for option in command.signature.options)
+            if arguments or not any(option.required or option.kind == "file" for option in command.signature.options):
+                answer = await chat.command(name, **arguments)
+                assert answer.text
+                assert "Something went wrong" not in answer

@@ -59,7 +59,7 @@ async def test_init_writes_settings_a_manifest_and_an_invite_link(tmp_path):
         f"client_id={d.APP}&scope=bot&permissions={Permissions(**dict.fromkeys(NEEDED, True)).value}\n" in result.output
     )
     assert "第 21 項" in result.output
-    assert json.loads(Path("slack-manifest.json").read_bytes())["oauth_config"]["scopes"]["bot"] == list(SCOPES)
+    assert json.loads((tmp_path / "slack-manifest.json").read_bytes())["oauth_config"]["scopes"]["bot"] == list(SCOPES)
     config = tmp_path / "ingo.toml"
     assert (load_settings().language, load_settings().discord_training_permission) == ("ja", False)
     assert all(f"{name} = " in config.read_text() for name in Settings.model_fields)
@@ -163,13 +163,14 @@ async def test_run_serves_both_platforms_and_stops_cleanly_on_sigterm(unstarted)
     async with unstarted("discord") as discord, unstarted("slack") as slack:
         process = await start_ingo_run(discord, slack, **TOKENS["discord"], **TOKENS["slack"])
         try:
-            await until(lambda: len(discord.fake.commands) == 2 and slack.fake.sockets)
+            await until(lambda: process.returncode or (len(discord.fake.commands) == 2 and slack.fake.sockets))
             for chat in (discord, slack):
                 await chat.send_command("setup", "mod", "mods", {})
                 await chat.send("ann", "selling cocaine")
             await until(lambda: discord.alerts and slack.alerts)
         finally:
-            process.send_signal(signal.SIGTERM)
+            if process.returncode is None:
+                process.send_signal(signal.SIGTERM)
             log = (await process.communicate())[1].decode()
     assert process.returncode == 0
     assert [line.split()[2] for line in log.splitlines()] == ["INFO", "INFO"], log

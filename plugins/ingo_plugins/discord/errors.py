@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import aiohttp
 import discord
 
 from ingo_bot.platform import PlatformError
+from ingo_plugins.answering import outage
 from ingo_plugins.discord.invite import PERMISSIONS
 
-UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MESSAGE = 10003, 10004, 10008
+UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MESSAGE, NO_ACCESS = 10003, 10004, 10008, 50001
+unreachable = partial(outage, "Discord")
 _REASONS = {
     UNKNOWN_CHANNEL: ("That channel no longer exists.", "そのチャンネルはもうありません。"),
     UNKNOWN_GUILD: ("ingo is not in that server.", "ingo はそのサーバーに参加していません。"),
     10007: ("That member has left the server.", "そのメンバーはサーバーを退出しています。"),
     UNKNOWN_MESSAGE: ("That message no longer exists.", "そのメッセージはもうありません。"),
-    50001: ("ingo cannot see that channel.", "ingo はそのチャンネルを見られません。"),
+    NO_ACCESS: ("ingo cannot see that channel.", "ingo はそのチャンネルを見られません。"),
     50007: ("That member accepts no direct messages.", "そのメンバーは DM を受け付けていません。"),
     50013: ("ingo lacks the permission for that.", "ingo に必要な権限がありません。"),
     60003: (
@@ -28,15 +31,6 @@ _REASONS = {
 def refusal(code: int) -> PlatformError:
     english, japanese = _REASONS[code]
     return PlatformError(english, japanese=japanese)
-
-
-def unreachable(detail: str, retry_after: float | None = None) -> PlatformError:
-    return PlatformError(
-        f"Discord is busy or cannot be reached ({detail}).",
-        japanese=f"Discord が混み合っているか、接続できません（{detail}）。",
-        temporary=True,
-        retry_after=retry_after,
-    )
 
 
 def require(held: discord.Permissions, *names: str) -> None:
@@ -57,8 +51,7 @@ def translated(*harmless: int) -> Iterator[None]:
         raise unreachable("429", error.retry_after) from error
     except discord.HTTPException as error:
         if error.status == 429 or error.status >= 500:
-            delay = error.response.headers.get("Retry-After")
-            raise unreachable(str(error.status), float(delay) if delay else None) from error
+            raise unreachable(str(error.status), error.response.headers.get("Retry-After")) from error
         if error.code in harmless:
             return
         if error.code in _REASONS:

@@ -12,7 +12,7 @@ from discord import app_commands
 from ingo_bot.events import Member
 from ingo_bot.platform import PlatformError
 from ingo_plugins.discord.commands import build_commands, click
-from ingo_plugins.discord.errors import UNKNOWN_GUILD, translated
+from ingo_plugins.discord.errors import NO_ACCESS, UNKNOWN_GUILD, translated
 from ingo_plugins.discord.reading import WRITTEN, community_of, member_of, post_of, server_of, title_of
 
 if TYPE_CHECKING:
@@ -68,8 +68,8 @@ class Listener:
         await self._bot.deleted(community_of(event.guild_id), str(event.thread_id), None)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        for gone in [channel, *(thread for thread in channel.guild.threads if thread.parent_id == channel.id)]:
-            await self._bot.deleted(community_of(channel.guild.id), str(gone.id), None)
+        for gone in [channel.id, *(thread.id for thread in channel.guild.threads if thread.parent_id == channel.id)]:
+            await self._bot.deleted(community_of(channel.guild.id), str(gone), None)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await click(self._bot, interaction)
@@ -114,7 +114,7 @@ class Listener:
     async def _has_left(self, server: int) -> bool:
         """Only Discord's own word counts: the server may be down, or on another process's shard."""
         with suppress(PlatformError):
-            with translated(UNKNOWN_GUILD):
+            with translated(UNKNOWN_GUILD, NO_ACCESS):
                 await self._client.fetch_guild(server, with_counts=False)
                 return False
             return True

@@ -91,7 +91,7 @@ class DiscordPlatform:
         require(guild.me.guild_permissions, "moderate_members")
         with translated():
             member = await guild.fetch_member(int(user))
-            if member.guild_permissions.administrator or member.top_role >= guild.me.top_role > guild.default_role:
+            if member.guild_permissions.administrator or member.top_role >= guild.me.top_role:
                 raise PlatformError(
                     "Discord lets ingo time out neither administrators nor members whose role is above its own.",
                     japanese="管理者と、ingo より上のロールを持つメンバーはタイムアウトできません。",

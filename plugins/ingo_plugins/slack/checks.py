@@ -38,17 +38,17 @@ async def of_user_token(workspace: Workspace, token: str, language: Language) ->
             found = await workspace.client.auth_test(token=token)
     except Refused as error:
         return [wrong_token("USER", error.code, language)]
-    if found["team_id"] == workspace.team and "chat:write" in scopes_of(found.headers):
-        # Without users:read nobody can tell, and that is a problem of its own.
-        if "users:read" not in workspace.scopes or (await workspace.caller(found["user_id"], "")).member.admin:
-            return []
+    fitting = found["team_id"] == workspace.team and "chat:write" in scopes_of(found.headers)
+    unknowable = "users:read" not in workspace.scopes  # which is a problem of its own
+    if fitting and (unknowable or (await workspace.caller(found["user_id"], "")).member.admin):
+        return []
     english = (
         "INGO_SLACK_USER_TOKEN cannot delete members' messages.",
         "Have an admin of this workspace install the app, with the user scope chat:write, and use their token.",
     )
     japanese = (
         "INGO_SLACK_USER_TOKEN ではメンバーのメッセージを削除できません。",
-        "このワークスペースの管理者がユーザースコープ chat:write 付きでインストールし、そのトークンを設定してください。",
+        "管理者がユーザースコープ chat:write 付きでインストールし、そのトークンを設定してください。",
     )
     return [problem(language, english, japanese)]
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from ingo_bot.platform import PlatformError
+from ingo_plugins.answering import outage
 
 _TEMPORARY = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 _NOT_INVITED = ("ingo is not in that channel: /invite @ingo", "ingo がそのチャンネルにいません: /invite @ingo")
+unreachable = partial(outage, "Slack")
 _REASONS = {
     "channel_not_found": _NOT_INVITED,
     "not_in_channel": _NOT_INVITED,
@@ -33,15 +36,6 @@ class Refused(PlatformError):
         self.code = code
 
 
-def unreachable(detail: str, retry_after: float | None = None) -> PlatformError:
-    return PlatformError(
-        f"Slack is busy or cannot be reached ({detail}).",
-        japanese=f"Slack が混み合っているか、接続できません（{detail}）。",
-        temporary=True,
-        retry_after=retry_after,
-    )
-
-
 @contextmanager
 def translated(*harmless: str) -> Iterator[None]:
     """Turn the SDK's errors into PlatformError, and pass over the `harmless` codes.
@@ -56,8 +50,7 @@ def translated(*harmless: str) -> Iterator[None]:
             raise unreachable("not JSON") from None
         code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
         if not code or code in _TEMPORARY or response.status_code == 429 or response.status_code >= 500:
-            delay = response.headers.get("Retry-After")
-            raise unreachable(code or str(response.status_code), float(delay) if delay else None) from None
+            raise unreachable(code or str(response.status_code), response.headers.get("Retry-After")) from None
         if code not in harmless:
             raise Refused(code) from None
     except (aiohttp.ClientError, OSError, SlackRequestError) as error:

@@ -24,7 +24,7 @@ class HostedSlack(SlackPlatform):
 
     async def run(self, bot: "Bot") -> None:
         await self.start(bot)
-        listener = Listener(self, bot, hosted=True)
+        listener = Listener(self, bot)
         self._app.use(listener)
         # Last in line: an event that none of the host's listeners takes must still be acknowledged.
         for event in {name.partition(".")[0] for name in EVENTS}:

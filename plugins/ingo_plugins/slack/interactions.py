@@ -14,11 +14,12 @@ from ingo_bot.events import Caller
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Signature
 from ingo_plugins.answering import answer, explained, own_message
+from ingo_plugins.payloads import Json
 from ingo_plugins.slack.errors import Refused, translated
 from ingo_plugins.slack.manifest import COMMAND, REPORT
 from ingo_plugins.slack.reading import is_direct, mentioned, plain, post_of
 from ingo_plugins.slack.rendering import BUTTON_PREFIX, plain_text, render_together
-from ingo_plugins.slack.workspace import Json, Workspace
+from ingo_plugins.slack.workspace import Workspace
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot

@@ -10,10 +10,10 @@ from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_bolt.response import BoltResponse
 
 from ingo_bot.faults import log_failure
+from ingo_plugins.payloads import Json
 from ingo_plugins.slack.interactions import Interactions
 from ingo_plugins.slack.platform import SlackPlatform
 from ingo_plugins.slack.reading import WRITTEN, post_of
-from ingo_plugins.slack.workspace import Json
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 class Listener(AsyncMiddleware):
     """Middleware, because Bolt gives a request to one listener only, and in a host's app that must be the host's."""
 
-    def __init__(self, platform: SlackPlatform, bot: "Bot", *, hosted: bool) -> None:
-        self._platform, self._workspace, self._bot, self._hosted = platform, platform.workspace, bot, hosted
+    def __init__(self, platform: SlackPlatform, bot: "Bot") -> None:
+        self._platform, self._workspace, self._bot = platform, platform.workspace, bot
         self._interactions = Interactions(platform.workspace, bot)
         self._tasks: set[asyncio.Task[None]] = set()
         self._closed = False
@@ -33,18 +33,12 @@ class Listener(AsyncMiddleware):
     async def async_process(
         self, *, req: AsyncBoltRequest, resp: BoltResponse, next: Callable[[], Awaitable[BoltResponse]]
     ) -> BoltResponse | None:
-        if self._closed:
-            return await next()
-        if req.body.get("type") == "event_callback":
-            if self._hosted:
-                self._spawn(self._event(req.body))
-                return await next()
-            await self._event(req.body)  # before the acknowledgement, so that Slack repeats what a crash lost
-        elif work := self._interactions.work_for(req.body):
-            self._spawn(work)  # acknowledged at once, however long it takes
-        else:
-            return await next()
-        return BoltResponse(status=200, body="")
+        if not self._closed and req.body.get("type") == "event_callback":
+            self._spawn(self.event(req.body))
+        elif not self._closed and (work := self._interactions.work_for(req.body)):
+            self._spawn(work)
+            return BoltResponse(status=200, body="")  # acknowledged at once, however long it takes
+        return await next()
 
     async def close(self) -> None:
         self._closed = True
@@ -63,7 +57,7 @@ class Listener(AsyncMiddleware):
         if not task.cancelled() and (error := task.exception()):
             log_failure("A request from Slack", error)
 
-    async def _event(self, body: Json) -> None:
+    async def event(self, body: Json) -> None:
         # In a shared channel, `team_id` may be the author's workspace. `authorizations` names the installation.
         if (body.get("authorizations") or [body])[0].get("team_id") != self._workspace.team:
             return

@@ -12,6 +12,7 @@ from ingo_bot.cards import Card
 from ingo_bot.events import Language
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
 from ingo_plugins.answering import fatal
+from ingo_plugins.payloads import strings_under
 from ingo_plugins.slack import checks
 from ingo_plugins.slack.errors import Refused, translated
 from ingo_plugins.slack.rendering import render
@@ -139,7 +140,5 @@ class SlackPlatform:
                 history = await self._client.conversations_history(channel=channel, limit=15)
         except PlatformError:
             return None  # a second card is better than none
-        for message in history["messages"]:
-            if message.get("bot_id") == self.workspace.bot and message.get("blocks", [{}])[0].get("block_id") == stamp:
-                return str(message["ts"])
-        return None
+        ours = (message for message in history["messages"] if message.get("bot_id") == self.workspace.bot)
+        return next((str(message["ts"]) for message in ours if stamp in strings_under(message, {"block_id"})), None)

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from ingo_bot.events import Member, Post
-from ingo_plugins.payloads import strings_under
-from ingo_plugins.slack.workspace import Json, Workspace
+from ingo_plugins.payloads import Json, strings_under
+
+if TYPE_CHECKING:  # the reader of exports uses this module, and needs no SDK
+    from ingo_plugins.slack.workspace import Workspace
 
 # The other subtypes are Slack's own notices.
 WRITTEN = {
@@ -40,7 +43,7 @@ def is_direct(channel: Json) -> bool:
     return bool(channel["id"].startswith("D") or channel.get("name", "").startswith("mpdm-"))
 
 
-async def post_of(message: Json, channel: str, workspace: Workspace, *, edited: bool = False) -> Post:
+async def post_of(message: Json, channel: str, workspace: "Workspace", *, edited: bool = False) -> Post:
     if "user" in message and message.get("subtype") != "bot_message":
         author = await workspace.author(message["user"], message.get("user_team"))
     else:

@@ -6,7 +6,8 @@ from html import escape
 
 from ingo_bot.cards import Button, Card, Field, Quote, Ref
 from ingo_plugins.fitting import clip, parts, pieces, roomiest, width
-from ingo_plugins.slack.workspace import Json, Workspace
+from ingo_plugins.payloads import Json
+from ingo_plugins.slack.workspace import Workspace
 
 BUTTON_PREFIX = "ingo:"
 _SIZE = 12_000  # of a message's blocks as JSON; Slack states no figure, and refuses somewhat more as too long

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
 from slack_bolt.async_app import AsyncApp
+from slack_sdk.socket_mode.aiohttp import SocketModeClient
+from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.web.async_client import AsyncWebClient
 
 from ingo_bot.events import Language
@@ -22,6 +24,22 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
+class _Handler(AsyncSocketModeHandler):
+    """Events go straight to the listener. Bolt would build a context and a web client for each."""
+
+    def __init__(self, app: AsyncApp, app_token: str, listener: Listener, ping_interval: float) -> None:
+        super().__init__(app, app_token, ping_interval=ping_interval)
+        self._listener = listener
+
+    async def handle(self, client: SocketModeClient, req: SocketModeRequest) -> None:  # type: ignore[override]
+        if req.type == "events_api":
+            await self._listener.event(req.payload)
+            # Only now, so that Slack sends again what a crash has lost.
+            await client.send_socket_mode_response({"envelope_id": req.envelope_id})
+        else:
+            await super().handle(client, req)
+
+
 class StandaloneSlack(SlackPlatform):
     def __init__(self, bot_token: str, app_token: str, user_token: str | None, ping_interval: float = 10) -> None:
         # No retries of the SDK's own: one after a lost answer would post a card twice.
@@ -32,18 +50,9 @@ class StandaloneSlack(SlackPlatform):
         await self.start(bot)
         if problems := await self._check_app_token("en"):  # the SDK would retry a wrong one for ever
             raise fatal(problems[0])
-        app = AsyncApp(
-            name="ingo",
-            client=self._client,
-            # Our own socket is authenticated, and this saves each message four steps.
-            request_verification_enabled=False,
-            ssl_check_enabled=False,
-            url_verification_enabled=False,
-            attaching_function_token_enabled=False,
-        )
-        listener = Listener(self, bot, hosted=False)
-        app.use(listener)
-        socket = AsyncSocketModeHandler(app, self._app_token, ping_interval=self._ping_interval).client
+        app = AsyncApp(name="ingo", client=self._client)
+        app.use(listener := Listener(self, bot))
+        socket = _Handler(app, self._app_token, listener, self._ping_interval).client
         connecting = asyncio.create_task(socket.connect())  # type: ignore[no-untyped-call]
         log.info("Slack: connecting to %s", self.workspace.url)
         try:

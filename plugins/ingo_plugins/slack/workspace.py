@@ -12,10 +12,10 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from ingo_bot.events import Caller, Language, Member
 from ingo_bot.platform import PlatformError
+from ingo_plugins.payloads import Json
 from ingo_plugins.slack.errors import Refused, translated
 
 NAME = "slack"
-Json = dict[str, Any]
 
 _PATIENCE = 1.5  # seconds; an event must be acknowledged within three
 _AUTHOR_TTL = 3600  # user_change events bring changes sooner
@@ -47,8 +47,7 @@ class Workspace:
         self._people: OrderedDict[str, _Person] = OrderedDict()
         self._groups: dict[str, str] = {}
         self._roles: dict[str, frozenset[str]] = {}
-        self._groups_due = self._minute_ends = self._busy_until = 0.0
-        self._groups_turn = asyncio.Lock()
+        self._groups_due = self._groups_awaited = self._minute_ends = self._busy_until = 0.0
         self._lookups = 0
 
     @property
@@ -134,24 +133,28 @@ class Workspace:
         self.learn(found["user"])
 
     async def _refresh_groups(self) -> None:
+        """A slow answer is waited for only briefly, and used once it comes."""
+        if (now := monotonic()) >= self._groups_due:
+            self._groups_due, self._groups_awaited = now + _GROUPS_TTL, now + _PATIENCE / 2
+            self._loading = asyncio.create_task(self._load_groups())
+        if now < self._groups_awaited and not self._loading.done():
+            await asyncio.wait([self._loading], timeout=self._groups_awaited - now)
+
+    async def _load_groups(self) -> None:
         """User groups are Slack's roles. A free workspace has none."""
-        async with self._groups_turn:
-            if monotonic() < self._groups_due:
-                return
-            self._groups_due = monotonic() + _GROUPS_TTL
-            try:
-                with translated():
-                    groups = (await asyncio.wait_for(self.client.usergroups_list(include_users=True), 1))["usergroups"]
-            except Refused:
-                groups = []
-            except PlatformError as error:
-                self._groups_due = monotonic() + (error.retry_after or 30)
-                return
-            self._groups = {group["id"]: group.get("handle", "") for group in groups}
-            self._roles = {}
-            for group in groups:
-                for user in group.get("users", ()):
-                    self._roles[user] = self._roles.get(user, frozenset()) | {group["id"]}
+        try:
+            with translated():
+                groups = (await self.client.usergroups_list(include_users=True))["usergroups"]
+        except Refused:
+            groups = []
+        except PlatformError as error:
+            self._groups_due = monotonic() + (error.retry_after or 30)
+            return
+        self._groups = {group["id"]: group.get("handle", "") for group in groups}
+        self._roles = {}
+        for group in groups:
+            for user in group.get("users", ()):
+                self._roles[user] = self._roles.get(user, frozenset()) | {group["id"]}
 
 
 def scopes_of(headers: Any) -> set[str]:

@@ -1,10 +1,8 @@
 """`ingo chat`: lines from the keyboard in, cards out."""
 
-import asyncio
+import signal
 import sys
-import threading
 import unicodedata
-from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
@@ -38,7 +36,7 @@ async def converse(settings: Settings, folder: Path, console: Console) -> None:
         chat.show("", chat.help)
         while True:
             await bot.idle()  # cards come before the next prompt
-            line = await _read(chat.prompt)
+            line = _read(chat.prompt)
             if line is None or line.strip() in ("/quit", "/exit"):
                 return
             if not sys.stdin.isatty():
@@ -118,22 +116,16 @@ def _saved(file: File) -> str:
     return f"→ {path.resolve()}"
 
 
-async def _read(prompt: str) -> str | None:
-    """A line, or None at the end. In a daemon thread, since nothing can interrupt a read, and the bot must run on."""
+def _read(prompt: str) -> str | None:
+    """A line, or None to leave. It blocks the bot, which is idle, so that no card lands in a half-typed line."""
     with suppress(ImportError):
         import readline  # noqa: F401  gives `input` editing and history
 
-    line: Future[str | None] = Future()
-
-    def read() -> None:
-        line.set_running_or_notify_cancel()
-        try:
-            line.set_result(input(prompt))
-        except EOFError:
-            print()
-            line.set_result(None)
-        except UnicodeDecodeError:
-            line.set_result("")
-
-    threading.Thread(target=read, daemon=True).start()
-    return await asyncio.wrap_future(line)
+    interrupt = signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's would not end the read
+    try:
+        return input(prompt)
+    except (EOFError, KeyboardInterrupt):
+        print()
+        return None
+    finally:
+        signal.signal(signal.SIGINT, interrupt)
