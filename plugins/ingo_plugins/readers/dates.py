@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 _NO_DATE = datetime(1, 1, 1)  # noqa: DTZ001
 _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{13}|\d{16}|\d{19})(\.\d*)?")  # other lengths are dates, like 20240131
+_DAY_AND_CLOCK = re.compile(r"(\d+[/.-]\d+[/.-]\d+) (\d\d?):(\d\d)(?::(\d\d))?")
 _ZONES = {"JST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 
 
@@ -34,7 +35,7 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime | None
         if time is None:
             if value is None or value != value or not (text := str(value).strip()):
                 return None
-            time = _counted(float(text)) if _NUMBER.fullmatch(text) else _written(text[:100], order)
+            time = _counted(float(text)) if _NUMBER.fullmatch(text) else _spelled(text[:100], order)
         if not 1970 <= time.year < 3000:  # such as a time of day alone
             raise ValueError
     except (ValueError, ArithmeticError):
@@ -49,6 +50,14 @@ def _counted(number: float) -> datetime:
         if 1e8 < number / per_second < 1e10:
             return datetime.fromtimestamp(number / per_second, UTC)
     raise ValueError
+
+
+def _spelled(text: str, order: DateOrder | None) -> datetime:
+    """dateutil is slow, so for a sheet's usual times it reads each day only once."""
+    if not (match := _DAY_AND_CLOCK.fullmatch(text)):
+        return _written(text, order)
+    day, hour, minute, second = match.groups("0")
+    return _written(day, order).replace(hour=int(hour), minute=int(minute), second=int(second))
 
 
 @lru_cache(maxsize=1024)
