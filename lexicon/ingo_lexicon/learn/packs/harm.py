@@ -23,7 +23,7 @@ from ingo_lexicon.terms import ABUSE_CATEGORIES, TRADE_CATEGORIES
 
 MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")}
 # How much a row of each source counts. Davidson's are many, and nearly all alike.
-_TRUST = {"conversation": 3, "examples": 2, "convabuse": 6, "davidson": 0.1}
+_TRUST = {"conversation": 1.5, "examples": 1.5, "convabuse": 6, "davidson": 0.1}
 # The score is a probability for a stream in which this share of messages is abusive.
 _ABUSIVE_SHARE = {"ja": 0.15, "en": 0.2}
 _PIECES = {"ja": 25_000, "en": 25_000}
