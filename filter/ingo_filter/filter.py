@@ -104,6 +104,11 @@ class Filter:
         for message, earlier in with_context(messages):
             yield message, self.check(message.text, earlier, message.user)
 
+    def find(self, text: str) -> list[tuple[int, int]]:
+        """The spans at which listed terms stand, whatever their sense. It judges nothing."""
+        folded = fold(text)
+        return [folded.span(hit.start, hit.end) for hit in self._matcher.find(folded)]
+
     def mask(self, text: str, character: str = "*") -> str:
         """The text with its flagged terms covered or, if it has none, the passage that a learned score flagged."""
         characters, found = list(text), self.check(text).evidence
