@@ -30,7 +30,7 @@ def install(extras: str) -> None:
     if subprocess.run([*pip, "--version"], capture_output=True).returncode:
         subprocess.run([PYTHON, "-m", "ensurepip"], stdout=sys.stderr, check=True)
         pip = [str(PYTHON), "-m", "pip"]
-    options = ["--quiet", "--no-compile", "--disable-pip-version-check", "--constraint", "constraints.txt"]
+    options = ["--quiet", "--disable-pip-version-check", "--constraint", "constraints.txt"]
     if subprocess.run([*pip, "install", *options, "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("The installation failed; pip says why above.")
     stamp.touch()
