@@ -9,6 +9,7 @@ from concurrent.futures import BrokenExecutor
 import pytest
 
 from bot.chat import ANN, OTHER_ADMIN, SALES, buttons, words
+from fakes.loopback import until
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.workers import OneOffProcess, offload
 from ingo_filter import Filter
@@ -48,6 +49,26 @@ async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat)
     await chat.bot.idle()
     await chat.run("approve quuxel")
     assert "“quuxel”" in await chat.run("check selling quuxel tonight dm me")
+
+
+async def test_a_dask_cluster_can_stand_in_for_the_process(chat):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    await chat.fill(trade_talk())
+    async with distributed.LocalCluster(1, 1, processes=False, protocol="tcp", asynchronous=True, **options) as cluster:
+        chat.executor = None
+        await chat.restart(cluster=cluster.scheduler_address)
+        await chat.run("retrain")
+    assert "Model: v1" in await chat.run("status")
+
+
+async def test_cancelling_a_job_kills_its_process(tmp_path):
+    script = "import os, time; open(path, 'w').write(str(os.getpid())); time.sleep(600)"
+    job = asyncio.create_task(offload(OneOffProcess, exec, script, {"path": (path := tmp_path / "pid")}))
+    await until(lambda: path.exists() and path.read_text())
+    job.cancel()
+    with pytest.raises(ProcessLookupError):
+        await until(lambda: os.kill(int(path.read_text()), 0))
 
 
 async def test_word_shows_how_words_are_used_and_ranks_them(chat):
@@ -131,9 +152,7 @@ async def test_the_schedule_is_daily_catches_up_once_and_is_quiet_when_nothing_i
     await chat.stop()
     chat.clock.advance(days=5)
     await chat.start()
-    async with asyncio.timeout(30):
-        while not learner.runs:  # noqa: ASYNC110 - the real scheduler starts it
-            await asyncio.sleep(0.01)
+    await until(lambda: learner.runs)  # the real scheduler starts it
     await chat.bot.idle()
     await chat.bot.retrain_due()
     assert len(learner.runs) == 1

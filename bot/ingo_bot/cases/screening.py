@@ -71,8 +71,7 @@ def _screen_split(community: Community, post: Post, lines: list[Line]) -> Case |
 
 def _term_crosses(community: Community, before: str, after: str) -> bool:
     """A quick look at where two messages meet, to spare judging both again in full."""
-    verdict = community.filter.check(before + after)
-    return any(e.term and e.start < len(before) < e.end for e in verdict.evidence + verdict.dismissed)
+    return any(start < len(before) < end for start, end in community.filter.find(before + after))
 
 
 def _excuses(community: Community, text: str, evidence: Sequence[Evidence]) -> list[str]:

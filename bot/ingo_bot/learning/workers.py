@@ -30,7 +30,7 @@ class OneOffProcess(ThreadPoolExecutor):
         return super().submit(self._call, (work, arguments, keywords))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._stopped |= cancel_futures
+        self._stopped |= not wait
         if self._stopped and self._process:
             self._process.kill()
         super().shutdown(wait, cancel_futures=cancel_futures)
@@ -62,5 +62,5 @@ async def offload(factory: ExecutorFactory, work: Callable[..., T], *arguments: 
     try:
         return await asyncio.wrap_future(await asyncio.to_thread(executor.submit, work, *arguments))
     finally:
-        executor.shutdown(wait=False, cancel_futures=True)
-        threading.Thread(target=stack.close, daemon=True).start()  # leaving an executor waits for its job
+        stack.callback(executor.shutdown, wait=False)
+        threading.Thread(target=stack.close, daemon=True).start()  # leaving an executor may wait for its job
