@@ -16,6 +16,7 @@ from files.commands import ingo
 from files.exports import discord
 from files.invented import NOW, summary
 from ingo_bot.store.cases import TermRecord
+from ingo_cli.tour import sample_chat
 from ingo_filter import Evidence, Message, Verdict
 from ingo_lexicon.learn.results import Example
 from ingo_plugins.report.chart import chart
@@ -130,8 +131,8 @@ def test_a_files_labels_give_precision(tmp_path):
 
 
 def test_a_files_suggestions(tmp_path):
-    sample = files("ingo_cli").joinpath("samples/en.tsv").read_text("utf-8")
-    (tmp_path / "chat.tsv").write_text("channel\tuser\ttext\n" + sample.partition("\n")[2], encoding="utf-8")
+    rows = [("channel", "user", "text"), *sample_chat("en")]
+    (tmp_path / "chat.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
     assert ingo("report", "chat.tsv", cwd=tmp_path).returncode == 0
     assert "<h3><bdi>basil</bdi></h3>" in (tmp_path / "ingo-report.html").read_text("utf-8")
 
