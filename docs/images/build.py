@@ -1,12 +1,13 @@
 """Rebuild the manual's pictures, which show invented data only. Needs Chromium and the Noto CJK fonts."""
 
 import io
+import re
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rich.console import Console
-from rich.terminal_theme import MONOKAI
+from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
 HERE = Path(__file__).resolve().parent
@@ -19,6 +20,8 @@ from ingo_plugins.report.community import report_community  # noqa: E402
 from ingo_plugins.report.page import render  # noqa: E402
 
 LINE_PIXELS = 16
+COLOURS = "1b1f29", "ee6a5a", "4fb98d", "e5b550", "5b86d6", "a386e0", "56b6c9", "ffffff"  # ANSI's eight
+THEME = TerminalTheme((60, 66, 82), (233, 234, 238), [(r, g, b) for r, g, b in map(bytes.fromhex, COLOURS)])
 TERMINAL = """<meta charset="utf-8"><body style="margin: 0; padding: 16px 24px; background: #1b1f29; color: #e9eaee">
 <pre style="margin: 0; font: 14px/16px 'DejaVu Sans Mono', monospace">{code}</pre>"""
 
@@ -45,7 +48,8 @@ def demo() -> None:
     shown = lines[steps[1] : steps[-1] - 1]
     console = Console(record=True, file=io.StringIO(), width=92)
     console.print(*shown, sep="\n")
-    page = console.export_html(theme=MONOKAI, code_format=TERMINAL, inline_styles=True)
+    page = console.export_html(theme=THEME, code_format=TERMINAL, inline_styles=True)
+    page = re.sub("[【】]", r'<span style="display: inline-block; width: 2ch">\g<0></span>', page)  # as in a terminal
     photograph(page, "demo.png", 824, LINE_PIXELS * (len(shown) + 2))
 
 
