@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, VERB, WORD, Token
 
-_NOUNS = (NOUN, "代名詞", WORD)
+_NOUNS = (NOUN, WORD)
 _CONTENT = (*_NOUNS, VERB, ADJECTIVE, ADJECTIVAL_NOUN)
 # English has no tagger here, so a content word is any but these.
 _FUNCTION_WORDS = frozenset(
