@@ -22,7 +22,8 @@ WORDS = {
     },
     "ja": {
         "title": "ボットのコマンド",
-        "lead": "Discord、Slack、`ingo chat` で共通です。Slack と端末では、オプションを順に並べるか `name:value` と書きます。"
+        "lead": "Discord、Slack、`ingo chat` で共通です。"
+        "Slack と端末では、オプションを順に並べるか `name:value` と書きます。"
         "使い方は[モデレーター向けガイド](moderating.ja.md)にあります。",
         "columns": ("オプション", "意味", "選択肢"),
         "anyone": "誰でも使えます。",
@@ -50,7 +51,7 @@ def bot_commands(language):
 
 def command_line():
     yield "# Command line"
-    yield "Data goes to standard output, and progress and logs to standard error. An error is one line and exit status 1."
+    yield "Data goes to standard output; progress, logs and errors go to standard error. An error exits non-zero."
     for name, command in get_command(build_app()).commands.items():
         yield from (f"## ingo {name}", inspect.cleandoc(command.help))
         context = command.make_context(name, [], resilient_parsing=True)
@@ -63,7 +64,7 @@ def configuration():
     yield (
         "Settings come from `ingo.toml` in the working folder, or the file that `--config` or `INGO_CONFIG` names. "
         "An environment variable, `INGO_` and the name in capitals, overrides the file. Keep tokens in the environment. "
-        "`ingo init` writes a first file. What differs between communities is set with [bot commands](commands.md)."
+        "`ingo init` writes a first file. Each community is set up with [bot commands](commands.md)."
     )
     rows = [
         (

@@ -54,9 +54,9 @@ def commands_on_files():
     """The shell examples that need no bot, cluster or pipe. The rest are covered by their own tests."""
     for _, code in blocks("sh"):
         for line in code.splitlines():
-            words = shlex.split(line.partition(" > ")[0], comments=True)
+            words = shlex.split(line.partition(" > ")[0], comments=True) if line.startswith("ingo ") else []
             on_files = words[1:2] in (["check"], ["scan"], ["learn"], ["word"], ["evaluate"]) or "--out" in words
-            if words[:1] == ["ingo"] and on_files and not {"--cluster", "--send"} & set(words):
+            if on_files and not {"--cluster", "--send"} & set(words):
                 yield words[1:]
 
 

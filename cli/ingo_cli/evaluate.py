@@ -37,7 +37,8 @@ def evaluate(
 ) -> None:
     """Give precision, recall and F1 on a labelled file, and compare two lexicons, models or seed sets.
 
-    Intervals are 95%. A comparison uses McNemar's exact test. Polarity alone has no threshold, so it flags as many messages as are labelled harmful.
+    Intervals are 95%. A comparison uses McNemar's exact test. Polarity alone has no threshold, so it flags as many
+    messages as are labelled harmful.
 
     Example: ingo evaluate labelled.csv --model old --against-model new
     """

@@ -72,7 +72,7 @@ class Filter:
         return cls(terms, packs=packs, model=Model.load(model) if model else None)
 
     def with_terms(self, terms: Iterable[Term]) -> "Filter":
-        """A filter with these entries too. It shares this one's automata, so it is quick however many terms they hold."""
+        """A filter with these entries too. It shares this one's automata, so it is quick to make."""
         added, wider = tuple(terms), copy.copy(self)
         wider._own = self._own + added
         wider._matcher = Matcher(added, self._matcher)

@@ -41,6 +41,14 @@ class Folded:
     def tokens(self) -> list[Token]:
         return tokenize(self.text)
 
+    def token_at(self, index: int) -> Token:
+        """The token that holds this character or, in a space, the one before."""
+        return self.tokens[bisect_right(self._token_starts, index) - 1]
+
+    @cached_property
+    def _token_starts(self) -> list[int]:
+        return [token.start for token in self.tokens]
+
     @cached_property
     def _trails(self) -> list["_Trail"]:
         return [_Trail(step, before) for step, before in reversed(self._history)]
@@ -75,7 +83,7 @@ class _Trail:
         for match in step.pattern.finditer(before):
             old, new, (start, end) = match[0], step.replace(match), match.span()
             if len(new) != len(old):
-                self._sources.extend(_sources(old, new, start))
+                self._sources.extend(_sources(old, new, start) if new else ())
                 self._starts.extend(range(start + shift, start + shift + len(new) + 1))
                 self._sources.append((end, end, True))
                 shift += len(new) - len(old)

@@ -5,7 +5,6 @@ An automaton over a loose skeleton of the text proposes hits. Only then is Sudac
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -32,6 +31,7 @@ from ingo_lexicon.tokens import (
 HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 _LOOKALIKES = dict(zip("力夕工口二卜八才千匕ぁぃぅぇぉゃゅょ", "かたえろにとはおちひあいうえおやゆよ", strict=True))
+_KANJI_LIKE_KANA = frozenset("力夕工口二卜八才千匕")
 _MASK = "〇"
 _STRETCH = "ー~"
 _DRAWL = "ー~ぁぃぅぇぉっァィゥェォッ"
@@ -134,7 +134,7 @@ def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
         return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
     if entry.open_start and entry.open_end:
         return end
-    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    first, last = folded.token_at(start), folded.token_at(end - 1)
     if len(listed) >= _DISTINCTIVE:
         # Sudachi cuts unknown words anywhere, so only a longer word that it knows rules this one out.
         if first is not last or not first.base:
@@ -149,10 +149,10 @@ def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
 def _inflection_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
     """殴っ is 殴る if Sudachi says so."""
     text = folded.text
-    if not (entry.open_start or _starts(_token_at(folded, start), start, entry.text)):
+    if not (entry.open_start or _starts(folded.token_at(start), start, entry.text)):
         return None
     wanted = entry.text.translate(HIRAGANA)
-    for token in (_token_at(folded, end - 1), _token_at(folded, max(end - 2, start))):
+    for token in (folded.token_at(end - 1), folded.token_at(max(end - 2, start))):
         for base in (token.base, token.lemma):
             whole = (text[start : token.start] + base)[max(start - token.start, 0) :]
             if token.base and "".join(c for c in whole if not _is_gap(c)).translate(HIRAGANA) == wanted:
@@ -162,11 +162,11 @@ def _inflection_end(folded: Folded, entry: Entry, start: int, end: int) -> int |
 
 def _is_grammar(folded: Folded, start: int, end: int) -> bool:
     """The particles of 雨だしね are not しね, and the potential 死ねない is not the command 死ね."""
-    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    first, last = folded.token_at(start), folded.token_at(end - 1)
     if first.pos in (PARTICLE, AUXILIARY) and start and not _KATAKANA.match(first.surface):
-        before = _token_at(folded, start - 1)
+        before = folded.token_at(start - 1)
         return first is last or (before.end == start and before.pos not in ("代名詞", SYMBOL))
-    after = _token_at(folded, end)
+    after = folded.token_at(end)
     return (
         last.pos == VERB
         and last.surface[-1] in "えけせてねめれ"
@@ -182,9 +182,8 @@ def _could_spell(typed: str, listed: str) -> bool:
         return False
     if _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:
         return False
-    if any(kanji in listed and kanji not in typed for kanji in "力夕工口二卜八才千匕"):
-        return False
-    return not any(c in typed and c not in listed for c in "力夕工口二卜八才千匕") or bool(_KATAKANA.search(typed))
+    typed_kanji, listed_kanji = _KANJI_LIKE_KANA.intersection(typed), _KANJI_LIKE_KANA.intersection(listed)
+    return typed_kanji == listed_kanji or (typed_kanji > listed_kanji and bool(_KATAKANA.search(typed)))
 
 
 def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
@@ -199,7 +198,7 @@ def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
         tokens = tokenize(before + word + after)
         edges = len(before), len(before) + len(word)
         return any(token.base and token.start < edge < token.end for token in tokens for edge in edges)
-    first, last = _token_at(folded, start), _token_at(folded, end - 1)
+    first, last = folded.token_at(start), folded.token_at(end - 1)
     if len(listed) > 3 or (_KATAKANA.search(typed) and first is not last):
         return False
     if first is not last:
@@ -211,10 +210,6 @@ def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
     return typed == first.base and typed != typed.translate(
         HIRAGANA
     )  # ー spells katakana words, and stretches the rest
-
-
-def _token_at(folded: Folded, index: int) -> Token:
-    return folded.tokens[bisect_right(folded.tokens, index, key=lambda token: token.start) - 1]
 
 
 def _starts(token: Token, at: int, listed: str) -> bool:

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
+from operator import indexOf, itemgetter
 
 from daachorse import DoubleArrayAhoCorasick
 
@@ -68,9 +70,10 @@ class LatinMatcher:
             if word in self._words:
                 return before + word + after
             if MASK in word:
-                for known in self._by_outline.get((word[0], len(word)), ()):
-                    if all(typed in (letter, MASK) for typed, letter in zip(word, known, strict=True)):
-                        return before + known + after
+                shown = itemgetter(*(at for at, letter in enumerate(word) if letter != MASK))
+                alike = self._by_outline.get((word[0], len(word)), [])
+                with suppress(ValueError):
+                    return before + alike[indexOf(map(shown, alike), shown(word))] + after
             elif self._has_wildcards and self._automaton.find(f" {word} ".encode()):
                 return before + word + after
         return None

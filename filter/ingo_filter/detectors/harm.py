@@ -1,6 +1,5 @@
 """Abuse that no single term gives away: the learned score, with the other detectors' findings added in."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ingo_filter.detectors.polarity import weigh_polarity
@@ -45,14 +44,14 @@ class HarmDetector:
             return Evidence("polarity", None, phrase.category, *span, probability(odds + pull), clues=(clue,))
 
         found = [piece for piece in pack.pieces.find(haystack(passage, pack.language)) if piece[3] > 0]
-        votes = Counter({"insult": 0.0})
+        votes = dict.fromkeys(ABUSE_CATEGORIES, 0.0)
         for _, _, piece, weight in found:
             votes[pack.categories.get(piece, "insult")] += weight
         for hit in hits:
             votes[hit.term.category] += sum(pack.kinds.get(kind, 0) for kind in kinds([hit]))
         span = folded.span(start + len(passage) - len(passage.lstrip()), start + len(passage.rstrip()))
         clues = tuple(_clues(passage, found, scale(passage, pack.language)))
-        return Evidence("harm", None, votes.most_common(1)[0][0], *span, probability(odds + pull), clues=clues)
+        return Evidence("harm", None, max(votes, key=votes.__getitem__), *span, probability(odds + pull), clues=clues)
 
 
 def _without_innocent(reading: Reading, findings: Sequence[Evidence]) -> tuple[str, list[Hit]]:
@@ -72,7 +71,7 @@ def _clues(passage: str, found: list[tuple[int, int, str, float]], factor: float
         if not left:
             return
         start, end = left[0][:2]
-        overlapping = [piece for piece in left if piece[0] < end - 1 and piece[1] > start + 1 or piece is left[0]]
+        overlapping = [piece for piece in left if (piece[0] < end - 1 and piece[1] > start + 1) or piece is left[0]]
         left = [piece for piece in left if piece not in overlapping]
         pull = factor * sum({piece: weight for _, _, piece, weight in overlapping}.values())
         words = padded[min(piece[0] for piece in overlapping) : max(piece[1] for piece in overlapping)].strip()

@@ -67,7 +67,7 @@ class Counts:
         }
 
     def _lift(self, item: str, category: str) -> float:
-        """Meetings with the seeds over those expected by chance, drawn towards 1 or, for a phrase, towards its words."""
+        """Meetings with the seeds over those expected by chance, drawn towards 1, or a phrase's words."""
         prior = geometric_mean(self._lift(word, category) for word in item.split(" ")) if " " in item else 1
         expected = self.uses[item] * self.seeded[category] / self.messages
         return (self.beside[category][item] + _SMOOTHING * prior) / (expected + _SMOOTHING)

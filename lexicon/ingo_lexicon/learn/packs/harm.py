@@ -53,8 +53,8 @@ def training_rows(data: Path, training: Path, language: str) -> Iterator[Row]:
     for row in public_rows(data, "en-abuse-train") if language == "en" else ():
         if len(row["text"]) <= PASSAGE:
             yield Row(fold(row["text"]), row["label"], row["source"])
-    for topic, label, text in examples(training, language):
-        harmful = label != "literal" and topic not in TRADE_CATEGORIES
+    for topic, kind, text in examples(training, language):
+        harmful = kind != "literal" and topic not in TRADE_CATEGORIES
         yield Row(
             fold(text), harmful, "conversation" if topic.startswith("conversation") else "examples", topic * harmful
         )
