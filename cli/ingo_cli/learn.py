@@ -69,9 +69,11 @@ def learn(
     terms = Filter(own, packs=not no_packs).terms
     if folder:
         folder.mkdir(parents=True, exist_ok=True)  # fail before the long work, not after it
-    with open_executor(cluster) as executor, progress_bars() as progress:
+    with open_executor(cluster or settings.cluster) as executor, progress_bars() as progress:
         messages = list(read_for_learning(file, settings.discord_training_permission, dates))
         learned = run.learn(messages, terms, top=top, method=method, seed=seed, progress=progress, executor=executor)
+    if learned.missing:
+        err.print(f"Nothing to suggest: {learned.missing}.", soft_wrap=True)
     if folder:
         learned.model.save(folder)
     found = {Show.CODEWORDS: learned.suggestions, Show.RELATED: learned.related, Show.SEEDS: learned.seeds}[show]

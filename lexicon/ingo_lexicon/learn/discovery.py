@@ -1,56 +1,95 @@
-"""The default method: find the words that are used where known codewords are."""
+"""The default method: find the words that are used where known codewords are. See docs/discovery.md."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints, Progress
+from ingo_lexicon.learn.findings import Finding
+from ingo_lexicon.learn.ranking import Ranking, rank
+from ingo_lexicon.learn.results import TooLittleData
+from ingo_lexicon.learn.signals import Signals, measure
 from ingo_lexicon.learn.surroundings import Surroundings
+from ingo_lexicon.packs import pack_terms
+from ingo_lexicon.terms import Mode
+
+FEWEST_SEEDS = 5  # messages with a known term of one category
+_MOST_USES, _MOST_USES_OF_A_WORD = 1_500_000, 2_000
+_RELATED = 1.0
 
 
-class Finding(NamedTuple):
-    word: int
-    category: str
-    score: float
-    uses: Ints  # those that look coded, the clearest first
-    share: float = 0.0  # of the word's uses that are coded
-    stands_for: int | None = None
-    convincing: bool = False
+def discover(
+    corpus: Corpus, vectors: Floats, coded: Flags, rejected: Sequence[int], seed: int, progress: Progress
+) -> tuple[list[Finding], list[Finding]]:
+    """Codewords, and the words that go with them, each best first. `coded` marks the uses to start from."""
+    seeds = _seeds_by_category(corpus, coded)
+    progress("Studying surroundings", 0, 0)
+    rng, built_in = np.random.default_rng(seed), set(pack_terms())
+    around = Surroundings(corpus, sample_uses(corpus, coded, rng), vectors, rng)
+    own = {word: term for word, term in corpus.known.items() if term.mode is Mode.CONTEXT and term not in built_in}
+    codewords, related = list[Finding](), list[Finding]()
+    for done, (category, uses) in enumerate(seeds.items()):
+        progress("Looking for codewords", done, len(seeds))
+        if not (rows := np.isin(around.uses, uses)).any():
+            continue
+        approved = [word for word, term in own.items() if term.category == category]
+        signals = measure(around, rows, approved, rejected, rng)
+        if not len(signals.words):
+            continue
+        ranking = rank(signals)
+        for at, finding in enumerate(_findings(around, rows, category, signals, ranking)):
+            if finding.word in corpus.known:
+                continue
+            if not ranking.companions[at]:
+                codewords.append(finding)
+            if ranking.relatedness[at] > _RELATED and corpus.counts[finding.word] < max(len(corpus) / 5, 50):
+                related.append(finding._replace(score=float(ranking.relatedness[at]), stands_for=None))
+    return sorted(codewords, key=lambda found: -found.score), sorted(related, key=lambda found: -found.score)
 
 
-def discover(corpus: Corpus, vectors: Floats, coded: Flags, seed: int) -> list[Finding]:
-    rng = np.random.default_rng(seed)
-    nouns = (corpus.kinds == Kind.NOUN) & (corpus.counts > 1)
-    uses = np.flatnonzero(
-        coded | (nouns[corpus.tokens] & (rng.random(len(corpus.tokens)) < 600 / corpus.counts[corpus.tokens]))
-    )
-    around = Surroundings(corpus, uses, vectors)
-    found: list[Finding] = []
-    for category in sorted({term.category for term in corpus.known.values()}):
-        terms = [word for word, term in corpus.known.items() if term.category == category]
-        seeds = coded[uses] & np.isin(around.words, terms)
-        if seeds.sum() >= 5 and not seeds.all():
-            found += _rank(corpus, around, seeds, category, rng)
-    return sorted(found, key=lambda finding: -finding.score)
+def sample_uses(corpus: Corpus, coded: Flags, rng: np.random.Generator) -> Ints:
+    """The uses to judge, one a message for each word. Those of the commonest words are thinned out."""
+    counts = corpus.counts
+    eligible = (corpus.kinds == Kind.NOUN) & (counts > 1) & np.array([not word.isdigit() for word in corpus.words])
+    cap = float(_MOST_USES_OF_A_WORD)
+    while np.minimum(counts[eligible], cap).sum() > _MOST_USES and cap > 1:
+        cap *= 0.9
+    chances = (eligible * cap / np.maximum(counts, 1)).astype(np.float32)
+    uses = np.flatnonzero(coded | (rng.random(len(coded), np.float32) < chances[corpus.tokens]))
+    places = corpus.message_of[uses].astype(np.int64) * len(counts) + corpus.tokens[uses]
+    return np.sort(uses[np.unique(places, return_index=True)[1]])
 
 
-def _rank(
-    corpus: Corpus, around: Surroundings, seeds: Flags, category: str, rng: np.random.Generator
+def _seeds_by_category(corpus: Corpus, coded: Flags) -> dict[str, Ints]:
+    """Copies of a message count once."""
+    messages: dict[str, dict[tuple[str, int], int]] = {}
+    for use in np.flatnonzero(coded).tolist():
+        word = int(corpus.tokens[use])
+        messages.setdefault(corpus.known[word].category, {}).setdefault(
+            (corpus.texts[corpus.message_of[use]], word), use
+        )
+    sizes = {category: len({text for text, _ in uses}) for category, uses in messages.items()}
+    if (most := max(sizes.values(), default=0)) < FEWEST_SEEDS:
+        raise TooLittleData(
+            f"finding codewords needs {FEWEST_SEEDS} different messages that use known terms of one category "
+            f"in their coded sense, and the most in any is {most}",
+            f"隠語を探すには、同じカテゴリの既知の語を隠語として使ったメッセージが{FEWEST_SEEDS}件必要です(現在{most}件)",
+        )
+    return {name: np.array([*messages[name].values()]) for name in sorted(sizes) if sizes[name] >= FEWEST_SEEDS}
+
+
+def _findings(
+    around: Surroundings, seeds: Flags, category: str, signals: Signals, ranking: Ranking
 ) -> Iterator[Finding]:
-    odds = around.fit(np.flatnonzero(seeds), rng.permutation(np.flatnonzero(~seeds))[:15_000]).sum(axis=0)
-    ratios, words, size = np.exp(np.clip(odds, -8, 8)), around.words, len(corpus.words)
-    counts, shares = np.bincount(words, minlength=size), np.full(size, 0.2)
-    for _ in range(12):
-        mixed = shares[words] * (ratios - 1) + 1
-        chances = shares[words] * ratios / mixed
-        shares = np.bincount(words, chances, size) / (counts + 1)
-    scores = np.bincount(words, np.log(mixed), size)
-    known = np.unique(words[seeds])
-    for word in np.argsort(-scores)[:500].tolist():
-        if word not in corpus.known and scores[word] > 0:
-            rows = np.flatnonzero((words == word) & (chances > 0.5))
-            nearest = int(known[np.argmax(around.vectors[known] @ around.vectors[word])])
-            clearest = around.uses[rows[np.argsort(-odds[rows])]]
-            yield Finding(word, category, float(scores[word]), clearest, shares[word], nearest, bool(scores[word] > 10))
+    """One for each shortlisted word, standing for the known term whose settings its coded uses are nearest to."""
+    coded = np.flatnonzero((ranking.mixture.chances[signals.mentions] > 0.5) & (signals.clarity > signals.bar))
+    coded = coded[np.lexsort((-signals.clarity[coded], signals.owners[signals.mentions[coded]]))]
+    rows, owners = signals.rows[coded], signals.owners[signals.mentions[coded]]
+    known, kinds, known_uses = np.unique(around.words[seeds], return_inverse=True, return_counts=True)
+    theirs = around.mean_topics(np.flatnonzero(seeds), kinds, len(known)) * (known_uses / (known_uses + 3))[:, None]
+    nearest = known[(around.mean_topics(rows, owners, len(signals.words)) @ theirs.T).argmax(axis=1)]
+    uses = np.split(around.uses[rows], np.bincount(owners, minlength=len(signals.words)).cumsum())
+    for at, word in enumerate(signals.words.tolist()):
+        score, share, convincing = float(ranking.scores[at]), ranking.mixture.shares[at], ranking.convincing[at]
+        yield Finding(word, category, score, uses[at], share, int(nearest[at]), bool(convincing))

@@ -1,32 +1,39 @@
 """Turn a finding into a suggestion that a moderator can judge."""
 
 from collections import Counter
-from itertools import islice
 
 import numpy as np
 
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT
 from ingo_lexicon.learn.corpus import NOBODY, Corpus, Ints
-from ingo_lexicon.learn.discovery import Finding
+from ingo_lexicon.learn.findings import FEWEST_VOICES, Finding, voices
+from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.results import Example, Suggestion
 from ingo_lexicon.terms import Mode
+from ingo_lexicon.tokens import is_japanese, tokenize
 
 _EXAMPLES, _SLICES = 3, 8
+_SPELLINGS_COMPARED = 30
+_NEARLY_ALL = 0.8
 
 
-def describe(corpus: Corpus, finding: Finding) -> Suggestion:
-    uses = corpus.uses_of([finding.word])
-    shown = finding.uses if len(finding.uses) else uses
-    spelling = Counter(corpus.spelling(use) for use in shown[:30]).most_common(1)[0][0]
+def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | None:
+    """None for a word that one account, or copies of one message, put there."""
+    uses, heard = corpus.uses_of([finding.word]), voices(corpus, finding.uses)
+    if heard.pushed and (len(finding.uses) >= FEWEST_VOICES or voices(corpus, uses).pushed):
+        return None
+    shown = list(dict.fromkeys([*heard.uses, *finding.uses[:_SPELLINGS_COMPARED].tolist(), *uses[:_EXAMPLES].tolist()]))
+    term = Counter(map(corpus.spelling, shown[:_SPELLINGS_COMPARED])).most_common(1)[0][0]
+    only_coded = finding.share >= _NEARLY_ALL and _is_coinage(term) and not by_user.is_even(corpus.message_of[uses])
     return Suggestion(
-        term=spelling,
+        term=term,
         category=finding.category,
-        mode=Mode.CONTEXT,
+        mode=Mode.ALWAYS if only_coded else Mode.CONTEXT,
         score=round(finding.score, 3),
-        worth_review=finding.convincing and len(finding.uses) >= 3 and (people(corpus, finding.uses) or 3) >= 3,
+        worth_review=finding.convincing and len(heard.uses) >= FEWEST_VOICES,
         stands_for=None if finding.stands_for is None else corpus.known[finding.stands_for].text,
-        examples=tuple(islice((_example(corpus, use) for use in shown), _EXAMPLES)),
+        examples=tuple(_example(corpus, use) for use in shown[:_EXAMPLES]),
         uses=len(uses),
         users=people(corpus, uses),
         trend=trend(corpus, uses),
@@ -34,9 +41,8 @@ def describe(corpus: Corpus, finding: Finding) -> Suggestion:
 
 
 def people(corpus: Corpus, uses: Ints) -> int | None:
-    """How many wrote these uses, or None if no message names its author."""
-    users = np.unique(corpus.users[corpus.message_of[uses]])
-    return None if corpus.users.max() == NOBODY else int((users != NOBODY).sum())
+    """How many wrote these uses, or None if they name no author."""
+    return int((np.unique(corpus.users[corpus.message_of[uses]]) != NOBODY).sum()) or None
 
 
 def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
@@ -45,6 +51,13 @@ def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
     if not len(times) or times.min() == times.max():
         return ()
     return tuple(np.histogram(corpus.times[corpus.message_of[uses]], _SLICES, (times.min(), times.max()))[0].tolist())
+
+
+def _is_coinage(term: str) -> bool:
+    """Whether it can have no everyday sense. There is no English dictionary here, so only digits show that."""
+    if is_japanese(term):
+        return len(term) > 2 and not all(token.base for token in tokenize(term))
+    return any(map(str.isdigit, term)) and sum(map(str.isalpha, term)) > 1 and len(term) > 3
 
 
 def _example(corpus: Corpus, use: int) -> Example:

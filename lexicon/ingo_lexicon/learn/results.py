@@ -53,6 +53,7 @@ class Learned:
     suggestions: tuple[Suggestion, ...]  # codeword candidates, best first
     related: tuple[Suggestion, ...] = ()  # words that keep their company (在庫, 郵送)
     seeds: tuple[Suggestion, ...] = ()  # proposed polarity seeds
+    missing: TooLittleData | None = None  # why no codewords could be looked for
 
 
 @dataclass(frozen=True)

@@ -1,109 +1,183 @@
-"""What lies around each use of a word, with the word itself hidden, and a classifier over that."""
+"""What lies around each use of a word, with the word itself hidden."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import optimize, sparse, special
-from sklearn.utils.extmath import randomized_svd
+from scipy import linalg, sparse
 
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import NOBODY, Corpus, Floats, Ints
+from ingo_lexicon.learn.embedding import centred, factorise
 
 _OFFSETS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
+_REACH, _FADING = 4, 0.85  # messages on each side, and how much less each counts than the one before
+_CONVERSATION = 30  # messages
+_TOPIC_DIMENSIONS, _SLOT_DIMENSIONS, _SETTING_DIMENSIONS = 128, 100, 48
+_MOST_PAIRS, _MOST_PAIRS_OF_A_MESSAGE = 40_000_000, 5_000  # of words, counted for the topic vectors
+_MOST_STUDIED = 60_000  # uses, from which settings are learned
+_BLOCK = 50_000
 
 
 class View(NamedTuple):
-    """Uses by words, as `picks @ bags - own`."""
+    """One sight of every use: a sparse matrix of uses by words, kept as `picks @ bags - own` to save memory."""
 
     picks: Any
     bags: Any
     own: Any
+    vectors: Floats  # what each word seen there means
 
-    def rows(self, rows: Ints) -> Any:
+    def words(self, rows: Ints) -> Any:
         return self.picks[rows] @ self.bags - self.own[rows]
 
     def times(self, weights: Floats) -> Floats:
-        return self.picks @ (self.bags @ weights) - self.own @ weights  # type: ignore[no-any-return]
-
-
-def _one_each(values: Any, columns: Ints, width: int) -> Any:
-    return sparse.csr_array(
-        (np.float32(values), np.maximum(columns, 0), np.arange(len(columns) + 1)), (len(columns), width)
-    )
-
-
-def _unit(vectors: Floats) -> Floats:
-    has = vectors.any(axis=1, keepdims=True)
-    centred = (vectors - vectors.sum(axis=0) / max(int(has.sum()), 1)) * has
-    return np.float32(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-6))  # type: ignore[return-value]
+        return np.asarray(self.picks @ (self.bags @ weights) - self.own @ weights)
 
 
 class Surroundings:
-    def __init__(self, corpus: Corpus, uses: Ints, vectors: Floats) -> None:
+    """A row is an index into `uses`."""
+
+    def __init__(self, corpus: Corpus, uses: Ints, vectors: Floats, rng: np.random.Generator) -> None:
         self.uses, self.words, self.messages = uses, corpus.tokens[uses], corpus.message_of[uses]
-        size, count = len(corpus.words), len(corpus)
-        spread = np.bincount(corpus.bags.indices, minlength=size)
-        idf = (
-            np.log((count + 1) / (spread + 1))
-            / np.log(count)
-            * (spread > 1)
-            * np.where(corpus.kinds == Kind.FUNCTION, 0.3, 1)
-        )
-        bags = corpus.bags @ sparse.diags_array(np.float32(idf))
-        step = _one_each(corpus.previous != NOBODY, corpus.previous, count)
-        near = far = step
-        for _ in range(3):
-            far = far @ step * np.float32(0.85)
-            near = near + far
-        near = (near + near.T).tocsr()
-        self.views = []
-        for offset, weight in _OFFSETS.items():
-            words = corpus.beside(uses, offset)
-            picks = _one_each(weight * ((words != NOBODY) & (words != self.words)), words, size)
-            self.views.append(
-                View(
-                    picks,
-                    sparse.eye_array(size, dtype=np.float32, format="csr"),
-                    sparse.csr_array(picks.shape, dtype=np.float32),
-                )
+        size = len(corpus.words)
+        self.counts = np.bincount(self.words, minlength=size)
+        # One conversation's uses of a word mostly share a sense, and are not separate evidence of it.
+        mentions = _conversations(corpus)[self.messages] * size + self.words
+        _, self.mentions, lengths = np.unique(mentions, return_inverse=True, return_counts=True)
+        self.repeats = lengths[self.mentions].astype(np.float32)
+
+        beside = [corpus.beside(uses, offset) for offset in _OFFSETS]
+        near = _near_messages(corpus)
+        self.topics = _topic_vectors(corpus, near, rng)
+        self.slots = factorise(self._slot_counts(beside, size), _SLOT_DIMENSIONS)
+        self.meanings = np.hstack([self.topics, 0.7 * centred(vectors)])
+
+        itself, nothing = sparse.eye_array(size, dtype=np.float32, format="csr"), np.zeros(len(uses))
+        self.slot_views = [
+            View(
+                one_each(weight * (words != NOBODY) * (words != self.words), words, size),
+                itself,
+                self._own(nothing),
+                self.meanings,
             )
-        for wide, floor in ((bags, 0.5), (near @ bags, 2)):
-            wide.sort_indices()
-            own = wide[self.messages, self.words]
-            scale = (np.maximum(wide.power(2).sum(axis=1)[self.messages] - own**2, 0) + floor) ** -0.5
-            self.views.append(
-                View(_one_each(scale, self.messages, count), wide, _one_each(scale * own, self.words, size))
-            )
-        pairs = (corpus.bags.T @ (near @ corpus.bags + 2 * corpus.bags)).tocoo()
-        rows, columns = pairs.sum(axis=1), pairs.sum(axis=0) ** 0.75
-        pmi = np.log(pairs.data / rows[pairs.row] / columns[pairs.col] * columns.sum())
-        kept = (pmi > 0) & (pairs.row != pairs.col) & (spread[pairs.row] > 2) & (spread[pairs.col] > 2)
-        matrix = sparse.csr_array((np.float32(pmi[kept]), (pairs.row[kept], pairs.col[kept])), pairs.shape)
-        left, strengths, _ = randomized_svd(matrix, 128, n_iter=2, random_state=0)
-        self.topics = _unit(left * strengths**0.5 * (spread > 2)[:, None])
-        self.vectors = np.hstack([self.topics, 0.7 * _unit(vectors)])
+            for words, weight in zip(beside, _OFFSETS.values(), strict=True)
+        ]
+        bags = _weighted_bags(corpus)
+        message = one_each(np.ones(len(uses)), self.messages, len(corpus))
+        self._message = self._bag_view(message, bags, 0.5)
+        self.views = [*self.slot_views, self._message, self._bag_view(message @ near, bags, 2)]
+        self._learn_settings(rng)
 
-    def fit(self, coded: Ints, others: Ints) -> Floats:
-        """Each view's share of every use's log-likelihood ratio."""
-        rows = np.r_[coded, others]
-        labels = np.float32(np.arange(len(rows)) < len(coded))
-        weights = np.float32(np.where(labels, 1, 3 * len(coded) / len(others)))
-        parts = [view.rows(rows) for view in self.views]
-        dense, plain = np.hstack([part @ self.vectors for part in parts]), sparse.hstack(parts, format="csr")
-        width = dense.shape[1] + 1
-
-        def loss(t: Any) -> tuple[float, Floats]:
-            t = np.float32(t)
-            odds = t[0] + dense @ t[1:width] + plain @ t[width:]
-            errors = (special.expit(odds) - labels) * weights
-            slope = np.r_[errors.sum(), errors @ dense + t[1:width] / 2, plain.T @ errors + t[width:] / 2]
-            return float(weights @ (np.logaddexp(0, odds) - labels * odds) + t[1:] @ t[1:] / 4), slope.astype(float)
-
-        options = {"maxiter": 25, "maxcor": 5}
-        t = np.float32(
-            optimize.minimize(loss, np.zeros(width + plain.shape[1]), jac=True, method="L-BFGS-B", options=options).x
+    def settings(self, rows: Ints) -> Floats:
+        """Each use as a point, along the axes on which different words' surroundings differ most."""
+        blocks = (
+            sum(view.words(block) @ axes for view, axes in zip(self.views, self._axes, strict=True)) - self._origin
+            for block in _blocks(rows)
         )
-        each = t[width:].reshape(len(parts), -1) + t[1:width].reshape(len(parts), -1) @ self.vectors.T
-        return np.array([view.times(w) for view, w in zip(self.views, each, strict=True)]) + (t[0] + np.log(3)) / len(
-            parts
-        )  # type: ignore[no-any-return]
+        return np.vstack(list(blocks))
+
+    def mean_topics(self, rows: Ints, groups: Ints, count: int) -> Floats:
+        """For each group of rows, a unit vector of what their messages are about."""
+        sums = one_each(np.ones(len(rows)), groups, count).T @ self._message.words(rows) @ self.topics
+        return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6))
+
+    def _learn_settings(self, rng: np.random.Generator) -> None:
+        """Linear discriminant analysis, with words as classes."""
+        counts = self.counts[self.words]
+        rows = np.flatnonzero((counts >= 8) & (rng.random(len(counts)) < np.minimum(1, 30 / counts) / self.repeats))
+        rows = rows[np.argsort(rng.permutation(len(self.counts))[self.words[rows]], kind="stable")[:_MOST_STUDIED]]
+        parts = [self.meanings[:, _TOPIC_DIMENSIONS:]] * len(self.slot_views) + [self.topics] * 2
+        points = np.hstack([view.words(rows) @ part for view, part in zip(self.views, parts, strict=True)])
+        middle, total = points.sum(axis=0) / max(len(rows), 1), max(len(rows), 1)
+        points -= middle
+        classes = np.unique(self.words[rows], return_inverse=True)[1]
+        sizes = np.bincount(classes)
+        sums = one_each(np.ones(len(rows)), classes, len(sizes)).T @ points
+        # Each use is paired with the mean of the word's others, so that it does not predict itself.
+        others = (sums[classes] - points) / np.maximum(sizes - 1, 1).astype(np.float32)[classes, None]
+        between, spread = points.T @ others / total, points.T @ points / total
+        ridge = np.eye(len(spread)) * (0.1 * spread.diagonal().mean() + 1e-6)
+        shares, axes = linalg.eigh(between, spread + ridge)
+        best = slice(len(shares) - min(_SETTING_DIMENSIONS, len(sizes) // 20), None)
+        shares, axes = shares[best], axes[:, best].astype(np.float32)
+        scales = np.sqrt(((spread @ axes) * axes).sum(axis=0) + 1e-9)
+        self.reliability = np.clip(shares / scales**2, 0.005, 0.9).astype(np.float32)  # of one use, on each axis
+        pieces = np.split(axes / scales, np.cumsum([part.shape[1] for part in parts])[:-1])
+        self._axes = [part @ piece for part, piece in zip(parts, pieces, strict=True)]
+        self._origin = middle @ axes / scales
+
+    def _bag_view(self, picks: Any, bags: Any, floor: float) -> View:
+        """The words of the picked messages, scaled to about unit length."""
+        rows = np.repeat(np.arange(len(self.uses), dtype=np.int32), np.diff(picks.indptr))
+        held = picks.data * (bags[picks.indices, self.words[rows]] if picks.nnz else 0)
+        own, own_squared = (np.bincount(rows, part, len(self.uses)) for part in (held, held**2))
+        scale = (np.maximum(picks.power(2) @ bags.power(2).sum(axis=1) - own_squared, 0) + floor) ** -0.5
+        return View(sparse.diags_array(scale.astype(np.float32)) @ picks, bags, self._own(scale * own), self.meanings)
+
+    def _own(self, amounts: Floats) -> Any:
+        return one_each(amounts, self.words, len(self.counts))
+
+    def _slot_counts(self, beside: Sequence[Ints], size: int) -> Any:
+        ones = np.ones(len(self.uses))
+        counts = sparse.hstack(
+            [self._own(ones).T @ one_each(ones, words - NOBODY, size + 1) for words in beside], "csr"
+        )
+        return counts[:, np.flatnonzero(counts.sum(axis=0) >= 5)]
+
+
+def one_each(values: Floats, columns: Ints, width: int) -> Any:
+    """A sparse matrix with a value in one column of each row."""
+    starts = np.arange(len(columns) + 1, dtype=np.int32)
+    data = values.astype(np.float32), np.maximum(columns, 0).astype(np.int32), starts
+    matrix = sparse.csr_array(data, (len(columns), width))
+    matrix.eliminate_zeros()
+    return matrix
+
+
+def _blocks(rows: Ints) -> Iterator[Ints]:
+    return (rows[at : at + _BLOCK] for at in range(0, len(rows) or 1, _BLOCK))
+
+
+def _conversations(corpus: Corpus) -> Ints:
+    """Number the stretches of each channel. They are shorter in a small chat, which would otherwise have too few."""
+    length = int(np.clip(len(corpus) // 300, 1, _CONVERSATION))
+    order = np.argsort(corpus.channels, kind="stable")
+    channels = corpus.channels[order]
+    places = np.arange(len(order)) - np.searchsorted(channels, channels)
+    numbers = np.empty(len(order), np.int64)
+    numbers[order] = np.cumsum((places % length == 0) | (channels == NOBODY))
+    return numbers
+
+
+def _near_messages(corpus: Corpus) -> Any:
+    """A sparse matrix of messages by the messages around them."""
+    near = far = step = one_each((corpus.previous != NOBODY) * 1.0, corpus.previous, len(corpus))
+    for _ in range(_REACH - 1):
+        far = far @ step * np.float32(_FADING)
+        near = near + far
+    return (near + near.T).tocsr()
+
+
+def _weighted_bags(corpus: Corpus) -> Any:
+    """Rare words say more than common ones, and particles little."""
+    spread = np.bincount(corpus.bags.indices, minlength=len(corpus.words))
+    weights = np.log((len(corpus) + 1) / (spread + 1)) / np.log(len(corpus)) * (spread > 1)
+    weights[corpus.kinds == Kind.FUNCTION] *= 0.3
+    bags = corpus.bags
+    return sparse.csr_array((weights.astype(np.float32)[bags.indices], bags.indices, bags.indptr), bags.shape)
+
+
+def _topic_vectors(corpus: Corpus, near: Any, rng: np.random.Generator) -> Floats:
+    """Words are alike here if they come up in the same talk."""
+    counts = corpus.counts
+    telling = (counts >= 3) & (corpus.kinds != Kind.FUNCTION) & (counts < max(len(corpus) / 50, 100))
+    bags = corpus.bags @ sparse.diags_array(telling.astype(np.float32))
+    picks = near + 2 * sparse.eye_array(len(corpus), dtype=np.float32, format="csr")
+    # Pairs grow with the square of a message's length, so each message is counted with a chance that bounds them.
+    lengths = np.diff(bags.indptr)
+    costs = lengths * (picks.astype(bool) @ lengths)
+    chances = np.minimum(1, _MOST_PAIRS_OF_A_MESSAGE / np.maximum(costs, 1))
+    chances *= min(1, _MOST_PAIRS / max(chances @ costs, 1))
+    counted = np.flatnonzero(rng.random(len(corpus)) < chances)
+    pairs = bags[counted].T.tocsr() @ (picks[counted] @ bags)
+    return factorise(pairs - sparse.diags_array(pairs.diagonal()), _TOPIC_DIMENSIONS)

@@ -1,0 +1,83 @@
+"""Rank words by two routes: a second sense that stands out from their first, or a likeness to known terms."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ingo_lexicon.learn.corpus import Flags, Floats, Ints
+from ingo_lexicon.learn.signals import Signals
+
+_ROUNDS = 5
+_COMPANY = 0.3
+_ENOUGH_EVIDENCE = 6.0  # in log-odds
+_ENOUGH_CONTEXT = 1.0
+
+
+class Weights(NamedTuple):
+    """How much each signal counts. `bench/discovery.py` sets each to 0 in turn."""
+
+    literal: float = 0.4
+    slot: float = 1.0
+    repeats: float = 0.45
+    likeness: float = 1.0
+
+
+class Mixture(NamedTuple):
+    """Each word's mentions, explained as partly coded and partly not."""
+
+    evidence: Floats  # log-likelihood ratio against none being coded
+    counts: Ints
+    coded: Floats  # how many of them are
+    shares: Floats
+    chances: Floats  # for each mention
+
+    @classmethod
+    def fit(cls, owners: Ints, odds: Floats) -> "Mixture":
+        ratios, counts = np.exp(np.clip(odds, -8, 6)), np.bincount(owners)
+        shares = np.full(len(counts), 0.15)
+        for _ in range(_ROUNDS):
+            mixed = shares[owners] * (ratios - 1) + 1
+            chances = shares[owners] * ratios / mixed
+            coded = np.bincount(owners, chances)
+            shares = (coded + 0.1) / (counts + 1)
+        return cls(np.bincount(owners, np.log(mixed)), counts, coded, shares, chances)
+
+    def mean(self, owners: Ints, values: Floats) -> Floats:
+        """Over each word's coded mentions, shrunk towards 0."""
+        return np.asarray(np.bincount(owners, self.chances * values) / (self.coded + 2))
+
+
+class Ranking(NamedTuple):
+    scores: Floats
+    mixture: Mixture
+    convincing: Flags
+    companions: Flags  # they come with known terms and take another place in the sentence, so are no codewords
+    relatedness: Floats  # to the topic, of the words that do not take the known terms' place
+
+
+def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
+    s, w = signals, weights or Weights()
+    height = (s.context + 0.3 * w.slot * s.slot) * s.repeats**w.repeats - s.bar
+    plain, second = Mixture.fit(s.owners, 2.5 * height), Mixture.fit(s.owners, 1.5 * (height - w.literal * s.literal))
+
+    # 野菜 in a sale is unlike 野菜 anywhere else, whereas a word that only belongs to the topic is the same throughout.
+    standing_out = np.arcsinh(second.evidence) - 3 / (second.coded + 1)
+    misfit = s.known_slot - second.mean(s.owners, s.slot)
+    camouflage = standing_out - w.slot * (0.9 * misfit + 2 * np.maximum(misfit - s.known_slot / 2, 0))
+
+    # A word with no other sense has nothing to stand out from, but its vectors are not blurred either.
+    slot = plain.mean(s.owners, s.slot)
+    likeness = 0.33 * s.topic_likeness + 0.65 * s.slot_likeness + 0.12 * w.slot * slot + 0.25 * plain.shares
+    likeness += 0.06 * standing_out - 0.03 * np.log1p(plain.coded) - 0.45 / (plain.coded + 1)
+    places = np.argsort(np.argsort(-likeness, kind="stable"))
+    kinship = np.minimum(1.5 - 1.5 * np.log((places + 10) / 40), np.arcsinh(plain.evidence))
+
+    substitutes = slot > max(s.known_slot / 2, 0.25)
+    company = np.maximum(plain.mean(s.owners, s.company), np.bincount(s.owners, s.company) / (plain.counts + 2))
+    companions = ~substitutes & (company > _COMPANY)
+    relatedness = ~substitutes * (
+        np.arcsinh(np.maximum(plain.evidence, 0)) + companions * company * np.log1p(plain.counts)
+    )
+    convincing = substitutes & (plain.evidence > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
+    scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship))
+    return Ranking(scores, plain, convincing, companions, relatedness)

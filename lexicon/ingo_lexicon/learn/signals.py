@@ -1,0 +1,150 @@
+"""Measure, for one category, how far the uses of each word resemble those of its known terms."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from ingo_lexicon.learn.classifier import judge_uses
+from ingo_lexicon.learn.corpus import Flags, Floats, Ints
+from ingo_lexicon.learn.surroundings import Surroundings, one_each
+
+_MOST_CODED, _MOST_OTHERS = 5_000, 12_000  # uses to train on
+_KIN = 10
+_SHORTLIST = 1_500
+_USUAL_BAR = 1.5
+
+
+class Signals(NamedTuple):
+    """A mention is all of a word's uses in one conversation."""
+
+    # For each shortlisted word:
+    words: Ints
+    topic_likeness: Floats  # of its vector to the known terms'
+    slot_likeness: Floats
+    # For each of their mentions:
+    owners: Ints  # an index into `words`
+    repeats: Floats
+    context: Floats  # how like a known term's its surroundings are, in standard deviations above the usual
+    slot: Floats  # how like a known term's its neighbours are, among words in the same kind of talk
+    literal: Floats  # how like the word's own other, ordinary mentions it is
+    company: Floats  # whether a known term is in the same message, less how often known terms meet each other
+    # For each of their uses:
+    rows: Ints
+    mentions: Ints
+    clarity: Floats  # `context` and `slot` of this use alone
+    # Of the known terms' uses, each judged by a model that has not seen it:
+    known_context: float
+    known_slot: float
+    bar: float  # the `context` at which a use is as likely coded as not
+
+
+def measure(
+    around: Surroundings,
+    seeds: Flags,
+    approved: Sequence[int],
+    rejected: Sequence[int],
+    rng: np.random.Generator,
+    kin: int = _KIN,
+) -> Signals:
+    """`seeds` are the rows known to be coded. `approved` words are codewords in some uses, and `rejected` in none."""
+    words = around.words
+    nearby = np.bincount(around.messages[seeds], minlength=around.messages[-1] + 1)[around.messages]
+    company = (nearby > 0) - (nearby[seeds] > 1).mean()
+    known, known_uses = np.unique(words[seeds], return_counts=True)
+    topic_likeness, slot_likeness = (
+        vectors @ np.average(vectors[known], axis=0, weights=known_uses / (known_uses + 5))
+        for vectors in (around.topics, around.slots)
+    )
+
+    # The known terms are few, so their closest kin lend their uses.
+    kinship = (topic_likeness + 2 * slot_likeness) * around.counts / (around.counts + 5)
+    kinship[np.bincount(words, company, len(kinship)) > 0.3 * around.counts] = 0
+    least = 0.5 * kinship[known].mean() if kinship[known].any() else np.inf
+    kinship[[*known, *approved, *rejected]] = 0
+    trust = 0.6 * np.isin(words, [word for word in np.argsort(-kinship)[:kin] if kinship[word] > least])
+    trainer = _Trainer(around, seeds, np.isin(words, rejected), rng)
+    if (unsure := np.isin(words, approved) & ~seeds).any():
+        context = trainer.context(trust)
+        trust[unsure] = expit(3 * (context[unsure] - _bar(context[seeds])))
+    context = trainer.context(trust)
+    bar = _bar(context[seeds])
+    slot = trainer.slot(trust, expit(3 * (context - bar)))
+
+    standing_out = np.bincount(words, expit(2.5 * (context - bar - 1)), len(kinship)) / np.sqrt(around.counts + 1)
+    shortlist = np.sort(np.argsort(-standing_out, kind="stable")[:_SHORTLIST])
+    rows = np.flatnonzero(np.isin(words, shortlist) & ~np.isin(words, known))
+    _, firsts, mentions = np.unique(around.mentions[rows], return_index=True, return_inverse=True)
+    shortlist, owners = np.unique(words[rows[firsts]], return_inverse=True)
+    mean = one_each(1 / around.repeats[rows], mentions, len(firsts)).T
+    ordinary = expit(3 * (bar + 0.7 - mean @ context[rows])).astype(np.float32)
+    return Signals(
+        shortlist,
+        topic_likeness[shortlist],
+        slot_likeness[shortlist],
+        owners,
+        around.repeats[rows[firsts]],
+        mean @ context[rows],
+        mean @ slot[rows],
+        _own_likeness(mean @ around.settings(rows), owners, ordinary, around.reliability),
+        mean @ company[rows],
+        rows,
+        mentions,
+        context[rows] + slot[rows] / 2,
+        float(context[seeds].mean()),
+        float(slot[seeds].mean()),
+        bar,
+    )
+
+
+class _Trainer:
+    """`trust` says, for each row beyond the seeds, how far to take it for coded."""
+
+    def __init__(self, around: Surroundings, seeds: Flags, rejected: Flags, rng: np.random.Generator) -> None:
+        self._around, self._seeds, self._rejected, self._rng = around, seeds, rejected, rng
+        # Other words are held out whole, so that none can vouch for itself.
+        mentions = np.unique(around.mentions[seeds], return_inverse=True)[1]
+        self._groups = rng.permutation(len(around.counts))[around.words]
+        self._groups[seeds] = mentions
+
+    def context(self, trust: Floats) -> Floats:
+        others = self._others(trust, np.ones(len(trust)))
+        odds = judge_uses(self._around.views, *self._coded(trust), others, self._groups, penalty=0.5)
+        return np.asarray((odds - odds.mean()) / (odds.std() + 1e-3))
+
+    def slot(self, trust: Floats, on_topic: Floats) -> Floats:
+        """Set against words from the same talk, only the place in the sentence is left to learn."""
+        others = self._others(trust, on_topic)
+        odds = judge_uses(self._around.slot_views, *self._coded(trust), others, self._groups, penalty=2)
+        usual = np.average(odds[others], weights=on_topic[others] + 1e-6) if len(others) else 0
+        return np.asarray((odds - usual) / (np.sqrt(((odds[others] - usual) ** 2).sum() / max(len(others), 1)) + 1e-3))
+
+    def _coded(self, trust: Floats) -> tuple[Ints, Floats]:
+        """No one term, and no lent word, may outweigh the rest."""
+        rows = np.flatnonzero(self._seeds | (trust > 0.2))
+        words, sure, weights = self._around.words[rows], self._seeds[rows], self._around.repeats[rows] ** -0.5
+        total, uses = weights[sure].sum(), np.bincount(words)[words]
+        weights[sure] *= uses[sure] ** -0.3
+        weights[sure] *= total / weights[sure].sum()
+        weights[~sure] *= (trust[rows] * np.minimum(1, total / 4 / uses))[~sure]
+        kept = self._rng.permutation(len(rows))[:_MOST_CODED]
+        return rows[kept], weights[kept]
+
+    def _others(self, trust: Floats, appeal: Floats) -> Ints:
+        rows = np.flatnonzero(~self._seeds & (trust <= 0.2))
+        appeal = appeal[rows] * (1 + 20 * self._rejected[rows])
+        return rows[self._rng.random(len(rows)) < appeal * min(1, _MOST_OTHERS / max(appeal.sum(), 1))]
+
+
+def _bar(known_context: Floats) -> float:
+    """Where the known terms' talk is much of the chat, even their own uses cannot stand far out."""
+    return float(np.clip(0.8 * known_context.mean(), 0.5, _USUAL_BAR))
+
+
+def _own_likeness(settings: Floats, owners: Ints, ordinary: Floats, reliability: Floats) -> Floats:
+    """Compare each mention with the shrunk mean of its word's other mentions, so far as those are ordinary."""
+    sums = one_each(ordinary, owners, owners.max(initial=0) + 1).T @ settings
+    others = (np.bincount(owners, ordinary)[owners] - ordinary).astype(np.float32)
+    usual = (sums[owners] - settings * ordinary[:, None]) / (others[:, None] + (1 - reliability) / reliability)
+    return np.asarray(((settings - usual / 8) * usual).sum(axis=1))

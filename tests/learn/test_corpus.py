@@ -1,0 +1,61 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingo_lexicon.folding import fold
+from ingo_lexicon.learn import corpus as corpus_module
+from ingo_lexicon.learn.compounds import join_compounds
+from ingo_lexicon.learn.corpus import NOBODY, read_corpus
+from ingo_lexicon.message import Message
+from ingo_lexicon.terms import Term
+from learn.chats import ENGLISH, chat
+
+
+def sentences(corpus):
+    return [[corpus.words[word] for word in part] for part in np.split(corpus.tokens, corpus.starts[1:-1])]
+
+
+def test_a_known_term_is_one_word_however_it_is_written():
+    corpus = read_corpus([Message("some BLUE DREAM here"), Message("blue-dream")], [Term("blue dream")])
+    assert sentences(corpus) == [["some", "blue dream", "here"], ["blue dream"]]
+    assert list(corpus.known.values()) == [Term("blue dream")]
+
+
+def test_links_mentions_and_named_emoji_are_single_words():
+    corpus = read_corpus([Message("<@U1> @ann see https://example.com/a?b=c :herb: 🍁")], [])
+    assert sentences(corpus) == [["<mention>", "<mention>", "see", "<link>", ":herb:", "🍁"]]
+
+
+def test_a_name_that_sudachi_splits_is_joined():
+    corpus = read_corpus([Message("ホワイトウィドーが好き"), Message("ホワイトウィドーある?"), Message("ホワイト")], [])
+    assert sentences(corpus)[0][:2] == ["ホワイト", "ウィドー"]
+    joined = join_compounds(corpus)
+    assert [words[0] for words in sentences(joined)] == ["ホワイトウィドー", "ホワイトウィドー", "ホワイト"]
+    assert joined.spelling(0) == "ホワイトウィドー"
+
+
+def test_the_previous_message_is_in_the_same_channel():
+    messages = [Message("x", channel=channel) for channel in ("a", "b", None, "a", None, "b")]
+    assert read_corpus(messages, []).previous.tolist() == [NOBODY, NOBODY, NOBODY, 0, NOBODY, 1]
+
+
+def test_chunks_on_an_executor_give_the_same_corpus(monkeypatch):
+    messages = chat(ENGLISH, size=200)
+    alone = read_corpus(messages, [])
+    monkeypatch.setattr(corpus_module, "CHUNK_MESSAGES", 30)
+    with ThreadPoolExecutor(2) as executor:
+        shared = read_corpus(messages, [], executor)
+    assert shared.words == alone.words
+    assert shared.tokens.tolist() == alone.tokens.tolist()
+
+
+@given(st.lists(st.text("ab :@<>ブルーウィド草を🍁\ud800\n", max_size=20), max_size=8))
+def test_spans_are_in_order_and_inside_their_text(texts):
+    corpus = join_compounds(read_corpus(map(Message, texts * 3), [Term("ab"), Term("草")]))
+    assert corpus.starts[-1] == len(corpus.tokens)
+    for message, text in enumerate(corpus.texts):
+        edges = corpus.spans[corpus.starts[message] : corpus.starts[message + 1]].ravel().tolist()
+        assert edges == sorted(edges)
+        assert all(edge <= len(fold(text).text) for edge in edges)
