@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ingo_lexicon.learn.corpus import Flags, Floats, Ints
-from ingo_lexicon.learn.signals import Signals
+from ingo_lexicon.learn.signals import USUAL_BAR, Signals
 
 _ROUNDS = 5
 _COMPANY = 0.3
 _ENOUGH_EVIDENCE = 6.0  # in log-odds
-_ENOUGH_CONTEXT = 1.0
+_ENOUGH_CONTEXT = 0.5
 
 
 class Weights(NamedTuple):
@@ -57,8 +57,9 @@ class Ranking(NamedTuple):
 
 def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     s, w = signals, weights or Weights()
-    height = (s.context + 0.3 * w.slot * s.slot) * s.repeats**w.repeats - s.bar
-    plain, second = Mixture.fit(s.owners, 2.5 * height), Mixture.fit(s.owners, 1.5 * (height - w.literal * s.literal))
+    height = (s.context + 0.3 * w.slot * s.slot) * s.repeats**w.repeats
+    plain = Mixture.fit(s.owners, 2.5 * (height - s.bar))
+    second = Mixture.fit(s.owners, 1.5 * (height - w.literal * s.literal - min(1.4 * s.bar, USUAL_BAR)))
 
     # 野菜 in a sale is unlike 野菜 anywhere else, whereas a word that only belongs to the topic is the same throughout.
     standing_out = np.arcsinh(second.evidence) - 3 / (second.coded + 1)
@@ -72,12 +73,12 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     places = np.argsort(np.argsort(-likeness, kind="stable"))
     kinship = np.minimum(1.5 - 1.5 * np.log((places + 10) / 40), np.arcsinh(plain.evidence))
 
-    substitutes = slot > max(s.known_slot / 2, 0.25)
+    substitutes = slot > max(s.known_slot / 2, 0.4)
     company = np.maximum(plain.mean(s.owners, s.company), np.bincount(s.owners, s.company) / (plain.counts + 2))
     companions = ~substitutes & (company > _COMPANY)
     relatedness = ~substitutes * (
         np.arcsinh(np.maximum(plain.evidence, 0)) + companions * company * np.log1p(plain.counts)
     )
-    convincing = substitutes & (plain.evidence > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
+    convincing = substitutes & (slot > 0.7) & (plain.evidence > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
     scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship))
     return Ranking(scores, plain, convincing, companions, relatedness)

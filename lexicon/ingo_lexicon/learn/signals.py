@@ -8,12 +8,13 @@ from scipy.special import expit
 
 from ingo_lexicon.learn.classifier import judge_uses
 from ingo_lexicon.learn.corpus import Flags, Floats, Ints
-from ingo_lexicon.learn.surroundings import Surroundings, one_each
+from ingo_lexicon.learn.surroundings import Surroundings, View, one_each
 
 _MOST_CODED, _MOST_OTHERS = 5_000, 12_000  # uses to train on
-_KIN = 10
+_KIN, _FEWEST_KIN_USES = 10, 10
+_MOST_DEALS = 5
 _SHORTLIST = 1_500
-_USUAL_BAR = 1.5
+USUAL_BAR = 1.5
 
 
 class Signals(NamedTuple):
@@ -62,7 +63,7 @@ def measure(
     kinship = (topic_likeness + 2 * slot_likeness) * around.counts / (around.counts + 5)
     kinship[np.bincount(words, company, len(kinship)) > 0.3 * around.counts] = 0
     least = 0.5 * kinship[known].mean() if kinship[known].any() else np.inf
-    kinship[[*known, *approved, *rejected]] = 0
+    kinship[[*known, *approved, *rejected]] = kinship[around.counts < _FEWEST_KIN_USES] = 0
     trust = 0.6 * np.isin(words, [word for word in np.argsort(-kinship)[:kin] if kinship[word] > least])
     trainer = _Trainer(around, seeds, np.isin(words, rejected), rng)
     if (unsure := np.isin(words, approved) & ~seeds).any():
@@ -103,22 +104,31 @@ class _Trainer:
 
     def __init__(self, around: Surroundings, seeds: Flags, rejected: Flags, rng: np.random.Generator) -> None:
         self._around, self._seeds, self._rejected, self._rng = around, seeds, rejected, rng
-        # Other words are held out whole, so that none can vouch for itself.
-        mentions = np.unique(around.mentions[seeds], return_inverse=True)[1]
-        self._groups = rng.permutation(len(around.counts))[around.words]
-        self._groups[seeds] = mentions
 
     def context(self, trust: Floats) -> Floats:
         others = self._others(trust, np.ones(len(trust)))
-        odds = judge_uses(self._around.views, *self._coded(trust), others, self._groups, penalty=0.5)
+        odds = self._judge(self._around.views, trust, others, penalty=0.5)
         return np.asarray((odds - odds.mean()) / (odds.std() + 1e-3))
 
     def slot(self, trust: Floats, on_topic: Floats) -> Floats:
         """Set against words from the same talk, only the place in the sentence is left to learn."""
         others = self._others(trust, on_topic)
-        odds = judge_uses(self._around.slot_views, *self._coded(trust), others, self._groups, penalty=2)
+        odds = self._judge(self._around.slot_views, trust, others, penalty=2)
         usual = np.average(odds[others], weights=on_topic[others] + 1e-6) if len(others) else 0
         return np.asarray((odds - usual) / (np.sqrt(((odds[others] - usual) ** 2).sum() / max(len(others), 1)) + 1e-3))
+
+    def _judge(self, views: Sequence[View], trust: Floats, others: Ints, penalty: float) -> Floats:
+        """A small chat is dealt into folds several times, as much would hang on a single deal."""
+        deals = range(int(np.clip(_MOST_OTHERS // len(trust), 1, _MOST_DEALS)))
+        odds = [judge_uses(views, *self._coded(trust), others, self._groups(), penalty) for _ in deals]
+        return np.asarray(np.mean(odds, axis=0))
+
+    def _groups(self) -> Ints:
+        """Known terms are held out by mention, and other words whole, so that none can vouch for itself."""
+        groups = self._rng.permutation(len(self._around.counts))[self._around.words]
+        mentions = np.unique(self._around.mentions[self._seeds], return_inverse=True)[1]
+        groups[self._seeds] = self._rng.permutation(mentions.max() + 1)[mentions]
+        return groups
 
     def _coded(self, trust: Floats) -> tuple[Ints, Floats]:
         """No one term, and no lent word, may outweigh the rest."""
@@ -139,7 +149,7 @@ class _Trainer:
 
 def _bar(known_context: Floats) -> float:
     """Where the known terms' talk is much of the chat, even their own uses cannot stand far out."""
-    return float(np.clip(0.8 * known_context.mean(), 0.5, _USUAL_BAR))
+    return float(np.clip(0.6 * known_context.mean(), 0.5, USUAL_BAR))
 
 
 def _own_likeness(settings: Floats, owners: Ints, ordinary: Floats, reliability: Floats) -> Floats:
