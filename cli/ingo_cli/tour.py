@@ -113,6 +113,9 @@ class Tour:
             raise IngoError(f"Retraining did not suggest {self._script['word']}, so the demo cannot go on.")
         self._print(Text(self._script["trained"].format(seconds=time.monotonic() - start, **figures)), 4)
         self._print(render(wanted, note=f"#{ALERTS}"), 4)
+        for other in suggestions:
+            if other is not wanted:
+                self._print(Text(f"+ {other.title}", "dim"), 4)
         return wanted
 
     async def _approve(self, bot: Bot, suggestion: Card) -> None:
