@@ -131,10 +131,12 @@ def test_a_files_labels_give_precision(tmp_path):
 
 
 def test_a_files_suggestions(tmp_path):
-    rows = [("channel", "user", "text"), *sample_chat("en")]
+    chat = sample_chat("en")
+    renamed = [(channel, user, re.sub("weed|ganja|cocaine", "blorp", text)) for channel, user, text in chat]
+    rows = [("channel", "user", "text"), *chat, *(row for row in renamed if "blorp" in row[2] and row[0] == "market")]
     (tmp_path / "chat.tsv").write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8")
     assert ingo("report", "chat.tsv", cwd=tmp_path).returncode == 0
-    assert "<h3><bdi>basil</bdi></h3>" in (tmp_path / "ingo-report.html").read_text("utf-8")
+    assert "<h3><bdi>blorp</bdi></h3>" in (tmp_path / "ingo-report.html").read_text("utf-8")
 
 
 def test_a_discord_export_is_scanned_but_not_learned_from(tmp_path):
