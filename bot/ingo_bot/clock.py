@@ -9,7 +9,3 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 
 def system_clock() -> datetime:
     return datetime.now(UTC)
-
-
-def format_time(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"

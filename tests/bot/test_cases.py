@@ -7,6 +7,7 @@ import pytest
 from bot.chat import ADMIN, ANN, BOB, OTHER_ADMIN, buttons, words
 from ingo_bot.events import Member
 from ingo_bot.platform import Ability, PlatformError
+from ingo_filter.verdict import Evidence
 
 
 async def test_a_card_shows_who_where_what_and_why(chat):
@@ -179,3 +180,23 @@ async def test_stats_give_precision_and_point_out_the_noisy_term(chat):
     assert "⚠ zorblax: 20% (1 confirmed, 4 not harmful" in stats
     assert "\nquuxel: 100%" in stats
     assert "were false: zorblax." in stats
+
+
+async def test_a_card_says_each_thing_once_and_marks_the_terms_not_the_whole_message(chat):
+    def finds(reading):
+        if reading.text.startswith("fresh"):
+            yield Evidence("sense", "basil", "drugs", 6, 11, 0.9, clues=(("mint", 3), ("fresh", 1)), offer=True)
+            yield Evidence("sense", "mint", "drugs", 16, 20, 0.8, clues=(("basil", 3), ("fresh", 1)), offer=True)
+            yield Evidence("harm", None, "insult", 0, len(reading.text), 0.9)
+
+    await chat.stop()
+    await chat.start(detectors=[finds])
+    for card in (words(await chat.say("fresh basil and mint")), await chat.run("check fresh basil and mint")):
+        assert "fresh [basil] and [mint]" in card
+        assert "Why: “basil”, “mint” read as codewords for Drugs (90%).\nIt looks like an offer" in card
+        assert (card.count("offer"), card.count("Clues: fresh."), card.count("Insult")) == (1, 1, 0)
+
+
+async def test_japanese_cards_tell_japanese_time(chat):
+    await chat.run("setup ja")
+    assert "2030-01-01 09:03 JST" in words(await chat.say("zorblax"))

@@ -132,3 +132,11 @@ async def test_alerts_wait_for_the_set_up(chat):
     await other.run("setup en")
     await other.say("quuxel")
     assert chat.service.posted[-1].channel == "staff"
+
+
+async def test_the_log_names_people_and_channels_not_their_ids(chat):
+    for line in ("policy set drugs #market delete", "policy exempt @&staff", "policy moderators @bob", "add user:x"):
+        await chat.run(line)
+    log = await chat.run("log")
+    for told in ("up: @mods en", "drugs @market delete", "exemptions: add @staff", "moderators: add @bob", "user:x"):
+        assert told in log

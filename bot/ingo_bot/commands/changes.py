@@ -1,14 +1,21 @@
 """The log of what moderators did, and reverting a change to the lexicon."""
 
+import re
+from collections.abc import Iterator
+from typing import Any
+
 from ingo_bot.cards import Button, Card, Field, Ref, Reply
-from ingo_bot.clock import format_time
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command
 from ingo_bot.faults import Refusal
+from ingo_bot.store.audit import Entry
 from ingo_bot.store.records import Records
 from ingo_bot.views.parts import describe, shorten
+from ingo_bot.wording import Wording
 from ingo_lexicon.terms import Term
 
 ENTRIES_A_PAGE = 10
+_SETTINGS = ("setup", "policy", "exempt", "moderators")  # whose details are never a moderator's own words
+_NAMED = re.compile(r"(user|role|channel):(\S+)")
 
 
 @command("log", PAGE)
@@ -16,13 +23,7 @@ async def log(call: Call, page: int = 1) -> Reply:
     say = call.say
     shown = Page(page, ENTRIES_A_PAGE, await call.read(lambda records: records.audit.count()))
     fields = tuple(
-        Field(
-            f"{entry.id} · {format_time(entry.time)}",
-            (
-                Ref("user", entry.user) if entry.user else "ingo",
-                f"{say(f'event.{entry.event}')} {shorten(entry.detail)}".strip(),
-            ),
-        )
+        Field(f"{entry.id} · {say.time(entry.time)}", tuple(_told(entry, say)))
         for entry in await call.read(lambda records: records.audit.latest(shown.size, shown.offset))
     )
     text = say("log.text" if fields else "log.empty")
@@ -43,6 +44,17 @@ async def revert(call: Call, change: int) -> Reply:
 
     number = await call.community.change_terms(call.user, "revert", str(change), before, still_as_left)
     return changed(call, "changed.revert", number, change=change)
+
+
+def _told(entry: Entry, say: Wording) -> Iterator[str | Ref]:
+    yield Ref("user", entry.user) if entry.user else "ingo"
+    yield say(f"event.{entry.event}")
+    if entry.event in _SETTINGS:
+        for word in entry.detail.split():
+            named: Any = _NAMED.fullmatch(word)
+            yield Ref(named[1], named[2]) if named else word
+    elif entry.detail:
+        yield shorten(entry.detail)
 
 
 def changed(call: Call, key: str, number: int, term: Term | None = None, *fields: Field, **values: object) -> Reply:

@@ -5,7 +5,8 @@ import asyncio
 from ingo_bot.cards import Card, Field, Reply
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.commands.lexicon import LISTED_TERM, find_entry
-from ingo_bot.views.parts import describe, quote, reasons, shorten
+from ingo_bot.views.parts import describe, shorten
+from ingo_bot.views.reasons import marked, reasons
 from ingo_lexicon.senses import peripheral_words
 from ingo_lexicon.terms import Mode
 
@@ -18,13 +19,13 @@ async def check(call: Call, text: str) -> Reply:
     if verdict.evidence:
         fields.append(Field(say("case.why"), reasons(verdict.evidence, say)))
     off = [e for e in verdict.dismissed if call.community.config.action(e.category, (call.caller.channel,)) == "off"]
-    if weighed := [e for e in verdict.dismissed if e not in off]:
+    if weighed := [e for e in verdict.dismissed if e not in off and (e.term or not verdict.flagged)]:
         fields.append(Field(say("check.weighed"), reasons(weighed, say, flagged=False)))
     if off:
         fields.append(Field(say("check.off"), say.join(dict.fromkeys(say.name("category", e.category) for e in off))))
     card = Card(
         say("check.flagged" if verdict.flagged else "check.passed"),
-        quotes=(quote(text, [(e.start, e.end) for e in verdict.evidence]),),
+        quotes=(marked(text, verdict.evidence),),
         fields=tuple(fields),
         tone="warning" if verdict.flagged else "good",
     )

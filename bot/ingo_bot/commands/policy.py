@@ -50,7 +50,9 @@ async def set_rule(call: Call, category: str = ALL, channel: str = ALL, **choice
         rule = next((rule for rule in config.rules if rule not in others), Rule(category=category, channel=channel))
         return {"rules": (*others, rule.model_copy(update=choices))}
 
-    await call.community.configure(call.user, "policy", " ".join([category, channel, *choices.values()]), change)
+    await call.community.configure(
+        call.user, "policy", " ".join([_scope(category, channel), *choices.values()]), change
+    )
     return await show.handler(call)
 
 
@@ -61,7 +63,7 @@ async def reset_rule(call: Call, category: str = ALL, channel: str = ALL) -> Rep
             raise Refusal("no_rule")
         return {"rules": others}
 
-    await call.community.configure(call.user, "policy", f"{category} {channel} reset", change)
+    await call.community.configure(call.user, "policy", f"{_scope(category, channel)} reset", change)
     return await show.handler(call)
 
 
@@ -107,7 +109,8 @@ async def _amend(call: Call, name: str, change: str, named: dict[str, str]) -> R
         listed = getattr(config, name)
         return {name: listed.union(named.items()) if change == "add" else listed.difference(named.items())}
 
-    await call.community.configure(call.user, name, " ".join([change, *named.values()]), amended)
+    detail = " ".join([change, *(f"{kind}:{id}" for kind, id in named.items())])
+    await call.community.configure(call.user, name, detail, amended)
     return await show.handler(call)
 
 
@@ -123,6 +126,10 @@ def _minutes(step: str) -> int:
     if not match or not 0 < (minutes := int(match[1]) * _MINUTES[match[2]]) <= MAX_TIMEOUT_MINUTES:
         raise Refusal("bad_ladder")
     return minutes
+
+
+def _scope(category: str, channel: str) -> str:
+    return category if channel == ALL else f"{category} channel:{channel}"
 
 
 def _other_rules(config: Config, category: str, channel: str) -> tuple[Rule, ...]:

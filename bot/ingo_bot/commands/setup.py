@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingo_bot.cards import Card, Field, Ref, Reply
-from ingo_bot.clock import MINUTE, format_time
+from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.trainer import next_run
@@ -25,7 +25,7 @@ async def setup(call: Call, channel: str | None = None, language: str | None = N
     config = call.community.config
     alerts = channel or (language and config.alerts) or call.caller.channel
     change: dict[str, object] = {"alerts": alerts, "language": language or call.say.language}
-    await call.community.configure(call.user, "setup", f"{alerts} {change['language']}", lambda _: change)
+    await call.community.configure(call.user, "setup", f"channel:{alerts} {change['language']}", lambda _: change)
     await call.bot.courier.resume(call.community.id)
     say = call.say
     fields = (
@@ -106,9 +106,9 @@ def _status_fields(call: Call, figures: _Figures) -> Iterator[Field]:
         yield Field(say("status_card.collected"), f"{figures.messages:,}")
     model = [say("status_card.version", version=figures.version) if figures.version else say("status_card.built_in")]
     if run := figures.last_run:
-        model.append(say("status_card.last_run", time=format_time(run.started), outcome=say(f"outcome.{run.outcome}")))
+        model.append(say("status_card.last_run", time=say.time(run.started), outcome=say(f"outcome.{run.outcome}")))
     if figures.next_run:
-        model.append(say("status_card.next_run", time=format_time(figures.next_run)))
+        model.append(say("status_card.next_run", time=say.time(figures.next_run)))
     yield Field(say("status_card.model"), "\n".join(model))
 
 
@@ -116,7 +116,7 @@ def _watching(call: Call) -> str:
     until = call.community.config.paused_until
     if not call.community.paused:
         return call.say("pause.off")
-    return call.say("pause.on") if until == FOREVER else call.say("pause.until", time=format_time(until))
+    return call.say("pause.on") if until == FOREVER else call.say("pause.until", time=call.say.time(until))
 
 
 def _learning(call: Call) -> str:

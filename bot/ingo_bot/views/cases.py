@@ -9,9 +9,9 @@ from ingo_bot.cards import Button, Card, Field, Quote, Ref
 from ingo_bot.cases.case import Action, Case
 from ingo_bot.cases.docket import choices
 from ingo_bot.cases.tuning import tunings
-from ingo_bot.clock import format_time
 from ingo_bot.platform import Ability
-from ingo_bot.views.parts import actor, quote, reasons, shorten
+from ingo_bot.views.parts import actor, quote, shorten
+from ingo_bot.views.reasons import marked, reasons
 from ingo_bot.wording import Wording
 from ingo_lexicon.terms import Severity
 
@@ -35,7 +35,7 @@ def case_card(case: Case, say: Wording, abilities: frozenset[Ability], *, privat
         quotes=_quotes(case),
         fields=tuple(_fields(case, say)),
         buttons=tuple(buttons),
-        footer=say("case.footer", severity=say.name("severity", case.severity), time=format_time(case.created)),
+        footer=say("case.footer", severity=say.name("severity", case.severity), time=say.time(case.created)),
         tone=tone if case.status == "open" else "good" if case.status == "dismissed" else "plain",
     )
 
@@ -102,7 +102,7 @@ def answer_card(case: Case, say: Wording) -> Card:
 
 def _quotes(case: Case) -> tuple[Quote, ...]:
     content = case.content
-    return (quote(content.text, [(e.start, e.end) for e in content.evidence]),) if content and content.text else ()
+    return (marked(content.text, content.evidence),) if content and content.text else ()
 
 
 def _fields(case: Case, say: Wording) -> Iterator[Field]:

@@ -5,14 +5,11 @@ from collections.abc import Iterable, Sequence
 from ingo_bot.backtest import Backtest
 from ingo_bot.cards import Field, Quote, Ref
 from ingo_bot.wording import Wording
-from ingo_filter.verdict import Evidence
 from ingo_lexicon.learn.results import Example
-from ingo_lexicon.terms import ABUSE_CATEGORIES, Mode, Term
+from ingo_lexicon.terms import Mode, Term
 
 QUOTED_CHARACTERS = 900
 EXAMPLE_CHARACTERS = 200
-REASONS = 5
-CLUES = 5
 _BARS = "▁▂▃▄▅▆▇█"
 
 
@@ -54,45 +51,6 @@ def describe(term: Term, say: Wording) -> str:
     if term.mode in (Mode.ALWAYS, Mode.CONTEXT):
         parts.append(say("term.severity", severity=say.name("severity", term.severity)))
     return " · ".join([*parts, shorten(term.gloss)] if term.gloss else parts)
-
-
-def reasons(evidence: Iterable[Evidence], say: Wording, *, flagged: bool = True) -> str:
-    """Why a message was flagged, or was not, in plain words."""
-    shown: list[Evidence] = []
-    for finding in evidence:
-        if len(shown) < REASONS and not any(_repeats(finding, earlier) for earlier in shown):
-            shown.append(finding)
-    return "\n".join(_reason(finding, say, flagged) for finding in shown)
-
-
-def _repeats(finding: Evidence, earlier: Evidence) -> bool:
-    """Whether it is the same term again, or another inside the same words."""
-    inside = earlier.start <= finding.start and finding.end <= earlier.end
-    return finding.category == earlier.category and (
-        finding.term == earlier.term or bool(inside and finding.term and earlier.term)
-    )
-
-
-def _reason(evidence: Evidence, say: Wording, flagged: bool) -> str:
-    if not flagged:
-        key = "why.short_term" if evidence.term else "why.short_score"
-    elif evidence.term and evidence.signal == "sense":
-        key = "why.abusive_sense" if evidence.category in ABUSE_CATEGORIES else "why.sense"
-    elif evidence.term:
-        key = "why.term"
-    else:
-        key = f"why.{evidence.signal}" if evidence.signal in ("polarity", "harm") else "why.plugin"
-    term = say("why.quoted", text=shorten(evidence.term or ""))
-    if evidence.gloss:
-        term = say("why.glossed", term=term, gloss=shorten(evidence.gloss))
-    category = say.name("category", evidence.category)
-    sentences = [say(key, term=term, category=category, signal=evidence.signal, score=evidence.score)]
-    if evidence.offer and flagged:
-        sentences.append(say("why.offer"))
-    for key, sign in (("why.clues", 1), ("why.innocent_clues", -1)):
-        if words := [shorten(word, 20) for word, pull in evidence.clues if pull * sign > 0][:CLUES]:
-            sentences.append(say(key, words=say.join(words)))
-    return say("gap").join(sentences)
 
 
 def backtest_field(result: Backtest | None, say: Wording) -> Field:

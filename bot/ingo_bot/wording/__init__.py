@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, timezone
 from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
@@ -11,6 +12,7 @@ from ingo_bot.clock import DAY, HOUR, MINUTE
 from ingo_bot.events import Language
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
+_ZONES = {"en": UTC, "ja": timezone(timedelta(hours=9), "JST")}
 
 
 @cache
@@ -45,6 +47,9 @@ class Wording:
             (u, s) for u, s in (("days", DAY), ("hours", HOUR), ("minutes", MINUTE)) if minutes * MINUTE % s == 0
         )
         return self(f"duration.{unit}", count=minutes * MINUTE // size)
+
+    def time(self, seconds: float) -> str:
+        return f"{datetime.fromtimestamp(seconds, _ZONES[self.language]):%Y-%m-%d %H:%M %Z}"
 
     def join(self, items: Iterable[str]) -> str:
         return self("comma").join(items)

@@ -1,0 +1,81 @@
+"""Why a message was flagged, or was not, in few enough words to judge at a glance."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ingo_bot.cards import Quote
+from ingo_bot.views.parts import quote, shorten
+from ingo_bot.wording import Wording
+from ingo_filter.verdict import Evidence
+from ingo_lexicon.matching import term_key
+from ingo_lexicon.terms import ABUSE_CATEGORIES
+
+LINES, TERMS_A_LINE, CLUES = 4, 4, 4
+_LEARNED = ("polarity", "harm")
+
+
+def marked(text: str, evidence: Sequence[Evidence]) -> Quote:
+    return quote(text, [(e.start, e.end) for e in _telling(evidence)])
+
+
+def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True) -> str:
+    """A line for each kind of finding in each category, and one for what they have in common."""
+    groups: dict[tuple[str, str], dict[str | None, Evidence]] = defaultdict(dict)
+    for finding in _telling(evidence):
+        if not any(_lies_in(finding, other) for other in evidence):
+            groups[_key(finding, flagged), finding.category].setdefault(finding.term, finding)
+    shown = [(key, list(found.values())[:TERMS_A_LINE]) for (key, _), found in groups.items()][:LINES]
+    findings = [finding for _, found in shown for finding in found]
+    offer = [say("why.offer")] if flagged and any(finding.offer for finding in findings) else []
+    common = say("gap").join([*offer, *_clues(findings, say)])
+    return "\n".join([*(_line(key, found, say) for key, found in shown), common]).strip()
+
+
+def _telling(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """A learned score spans a whole passage. Where that has a term, it would only say so again, and hide the mark."""
+    terms = [e for e in evidence if e.term]
+    return [
+        e for e in evidence if e.signal not in _LEARNED or not any(t.start < e.end and e.start < t.end for t in terms)
+    ]
+
+
+def _lies_in(finding: Evidence, other: Evidence) -> bool:
+    """Whether it is a part of a longer term of the same category."""
+    inside = other.start <= finding.start and finding.end <= other.end
+    longer = other.end - other.start > finding.end - finding.start
+    return bool(finding.term and other.term) and finding.category == other.category and inside and longer
+
+
+def _key(finding: Evidence, flagged: bool) -> str:
+    if not flagged:
+        return "short_term" if finding.term else "short_score"
+    if not finding.term:
+        return finding.signal if finding.signal in _LEARNED else "plugin"
+    if finding.signal != "sense":
+        return "term"
+    return "abusive_sense" if finding.category in ABUSE_CATEGORIES else "sense"
+
+
+def _line(key: str, found: list[Evidence], say: Wording) -> str:
+    def named(finding: Evidence) -> str:
+        term = say("why.quoted", text=shorten(finding.term or ""))
+        return say("why.glossed", term=term, gloss=shorten(finding.gloss)) if finding.gloss else term
+
+    return say(
+        f"why.{key}",
+        term=say.join(map(named, found)),
+        count=len(found),
+        category=say.name("category", found[0].category),
+        signal=found[0].signal,
+        score=max(finding.score for finding in found),
+    )
+
+
+def _clues(findings: list[Evidence], say: Wording) -> Iterator[str]:
+    """The words that pulled hardest either way, but for the terms themselves."""
+    clues = sorted((clue for finding in findings for clue in finding.clues), key=lambda clue: -abs(clue[1]))
+    terms = {word for finding in findings for word in term_key(finding.term or "").split()}
+    for key, sign in (("why.clues", 1), ("why.innocent_clues", -1)):
+        words = dict.fromkeys(word for word, pull in clues if pull * sign > 0 and term_key(word) not in terms)
+        if words:
+            yield say(key, words=say.join(shorten(word, 20) for word in list(words)[:CLUES]))
