@@ -1,23 +1,10 @@
 """What single characters stand for."""
 
 import unicodedata
-from collections.abc import Callable
+
+from ingo_lexicon.memo import Memo
 
 VOICING = "\u3099\u309a"
-
-
-class Table(dict[int, str]):
-    """A table for `str.translate` that works each character out when it is first seen."""
-
-    def __init__(self, rule: Callable[[str], str]) -> None:
-        self._rule = rule
-
-    def __missing__(self, code: int) -> str:
-        if len(self) > 50_000:
-            self.clear()
-        self[code] = result = self._rule(chr(code))
-        return result
-
 
 # Cyrillic and Greek letters are real words elsewhere, so they are read as Latin only in context.
 FOREIGN_LOOKALIKES = dict(
@@ -55,4 +42,4 @@ def _plain(character: str) -> str:
     return "".join(_SINGLE.get(c, c) for c in plain)
 
 
-PLAIN = Table(_plain)
+PLAIN = Memo[int, str](lambda code: _plain(chr(code)))

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import product
+
+from ingo_lexicon.memo import Memo
 
 MASK = "*"
 CHUNK = re.compile(r"[a-z0-9@$!|+*#_~`.'\\-]+")
 SPACED = re.compile(r"(?<![a-z0-9'@$*])[a-z0-9@$](?:[\s.,/|*_~+-]{1,3}[a-z0-9@$](?![a-z0-9'])){2,}")
 
-_LONGEST = 80
+_LONGEST, _LONGEST_WORD = 80, 24
 _CORE = re.compile(r"([^a-z0-9@$]*)([a-z0-9@$].*?)([^a-z0-9$]*)", re.DOTALL)
 _TRIPLE = re.compile(r"([a-z])\1\1+")
 _ODD_LETTERS = re.compile(r"([a-z])(?:\1\1|(?<![aeiou])v[^aeiouy])")  # a stretch, or v for u
@@ -22,13 +23,10 @@ _ONE_LETTER_WORDS = "aiu"
 Spelling = tuple[str, str, str]
 
 
-@lru_cache(maxsize=100_000)
-def guesses(chunk: bytes) -> str:
-    """The words of a chunk's spellings, between spaces. Most chunks have none."""
-    return "".join([f" {word} " for _, word, _ in spellings(chunk.decode())])
+# For each chunk, the words of its spellings between spaces. Most chunks have none.
+GUESSES = Memo[bytes, str](lambda chunk: "".join([f" {word} " for _, word, _ in spellings(chunk.decode())]), 200_000)
 
 
-@lru_cache(maxsize=2_000)
 def spellings(chunk: str) -> tuple[Spelling, ...]:
     """Each reading of a chunk as (what precedes the word, the word, what follows), likeliest first."""
     if len(chunk) > _LONGEST or (chunk.strip(".").isalpha() and not _ODD_LETTERS.search(chunk)):
@@ -37,6 +35,8 @@ def spellings(chunk: str) -> tuple[Spelling, ...]:
     if not parts or _QUANTITY.fullmatch(parts[2]) or not any(map(str.isalpha, chunk)):
         return ()
     before, core, after = parts.groups()
+    if "'" in core and core.replace("'", "").isalpha():
+        return ()
     found = [(before, word, after) for word in _plain_words(core) if word != core]
     if _MASKED.fullmatch(core) and core.count(MASK) < len(core) * 0.7:
         found.insert(0, (before, core.replace("#", MASK), after))
@@ -55,8 +55,9 @@ def _plain_words(core: str) -> Iterator[str]:
     joined = core if "'" in core or ".." in core else _SEPARATORS.sub("", core)
     for word in dict.fromkeys((joined, *(form.translate(leet) for form in (joined, core) for leet in leets))):
         # Shorter results would read "e.g" and "h3" as words.
-        if len(word) > 2 and word.isalpha():
+        if 2 < len(word) <= _LONGEST_WORD and word.isalpha():
             yield word
+        if word.isalpha() and _TRIPLE.search(word):
             yield from _unstretched(word)
 
 
@@ -64,7 +65,7 @@ def _unstretched(word: str) -> Iterator[str]:
     """A letter typed three times or more stands for one or two. Two stay two, or "good" would be "god"."""
     pieces = _TRIPLE.split(word)
     runs = len(pieces) // 2
-    for counts in product((1, 2), repeat=min(runs, 4)) if runs else ():
+    for counts in product((1, 2), repeat=min(runs, 4)):
         lengths = iter(counts)
         plain = "".join(piece * next(lengths, 1) if odd % 2 else piece for odd, piece in enumerate(pieces))
         if len(plain) > 2:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import exp, sqrt
 from operator import itemgetter
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
 
 from ingo_lexicon.entries import Hit
+from ingo_lexicon.memo import Memo
 from ingo_lexicon.polarity import PolarityTable
 from ingo_lexicon.terms import ABUSE_CATEGORIES
 from ingo_lexicon.tokens import is_japanese
@@ -72,7 +73,7 @@ class WordPieces:
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._pairs = Pieces({piece: weight for piece, weight in weights.items() if " " in piece[1:-1]})
         self._parts = parts = Pieces({piece: weight for piece, weight in weights.items() if " " not in piece[1:-1]})
-        self._weigh = lru_cache(maxsize=2 * len(weights))(lambda word: parts.total(f" {word} "))
+        self._weigh = Memo[str, float](lambda word: parts.total(f" {word} "), 3 * len(weights) + 1000).__getitem__
 
     def total(self, text: str) -> float:
         return sum(map(self._weigh, set(text.split())), self._pairs.total(text))

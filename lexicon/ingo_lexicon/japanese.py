@@ -11,9 +11,9 @@ from functools import cached_property
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
 
-from ingo_lexicon.characters import Table
 from ingo_lexicon.entries import Entry, Hit
 from ingo_lexicon.folding import Folded
+from ingo_lexicon.memo import Memo
 from ingo_lexicon.terms import TRADE_CATEGORIES, Mode
 from ingo_lexicon.tokens import (
     AUXILIARY,
@@ -65,7 +65,7 @@ def _is_gap(character: str) -> bool:
     return character.isspace() or unicodedata.category(character)[0] == "P"
 
 
-SKELETON = Table(_skeletal)
+SKELETON = Memo[int, str](lambda code: _skeletal(chr(code)))
 
 
 class JapaneseMatcher:

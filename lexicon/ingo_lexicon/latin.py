@@ -9,7 +9,7 @@ from operator import indexOf, itemgetter
 
 from daachorse import DoubleArrayAhoCorasick
 
-from ingo_lexicon.disguises import CHUNK, MASK, SPACED, guesses, spellings
+from ingo_lexicon.disguises import CHUNK, GUESSES, MASK, SPACED, spellings
 from ingo_lexicon.entries import Entry, Hit
 from ingo_lexicon.folding import Step, rewrite
 from ingo_lexicon.terms import Mode
@@ -40,7 +40,8 @@ class LatinMatcher:
             return []
         hits = self._find_plain(text, skeleton)
         steps: tuple[Step, ...] = (Step(SPACED, self._unmask),) if _SINGLE_LETTERS.search(skeleton) else ()
-        guessed = "".join(map(guesses, text.encode("ascii", "replace").translate(_SPACE_BETWEEN_CHUNKS).split()))
+        chunks = text.encode("ascii", "replace").translate(_SPACE_BETWEEN_CHUNKS).split()
+        guessed = "".join(map(GUESSES.__getitem__, chunks))
         if guessed and self._may_know(guessed):
             steps += (Step(CHUNK, self._unmask),)
         if steps and (unmasked := rewrite(text, steps)).text != text:
@@ -63,7 +64,7 @@ class LatinMatcher:
         return hits
 
     def _unmask(self, match: re.Match[str]) -> str:
-        return self._first_known(spellings(match[0])) or match[0]
+        return (GUESSES[match[0].encode()] and self._first_known(spellings(match[0]))) or match[0]
 
     def _first_known(self, candidates: tuple[tuple[str, str, str], ...]) -> str | None:
         for before, word, after in candidates:

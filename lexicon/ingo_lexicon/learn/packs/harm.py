@@ -25,7 +25,7 @@ MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")
 # How much a row of each source counts. Davidson's are many, and nearly all alike.
 _TRUST = {"conversation": 1.5, "examples": 1.5, "convabuse": 6, "davidson": 0.1}
 # The score is a probability for a stream in which this share of messages is abusive.
-_ABUSIVE_SHARE = {"ja": 0.15, "en": 0.2}
+_ABUSIVE_SHARE = {"ja": 0.15, "en": 0.17}
 _PIECES = {"ja": 25_000, "en": 25_000}
 # Good for weighing pieces, but not for counts: ours are invented, and Davidson's were found by searching for slurs.
 _UNREPRESENTATIVE = ("conversation", "examples", "davidson")
