@@ -20,11 +20,14 @@ def marked(text: str, evidence: Sequence[Evidence]) -> Quote:
 
 def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True) -> str:
     """A line for each kind of finding in each category, and one for what they have in common."""
-    groups: dict[tuple[str, str], dict[str | None, Evidence]] = defaultdict(dict)
+    firsts: dict[str, Evidence] = {}
     for finding in _telling(evidence):
-        if not any(_lies_in(finding, other) for other in evidence):
-            groups[_key(finding, flagged), finding.category].setdefault(finding.term, finding)
-    shown = [(key, list(found.values())[:TERMS_A_LINE]) for (key, _), found in groups.items()][:LINES]
+        firsts.setdefault(finding.term or finding.signal, finding)
+    groups: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
+    for finding in firsts.values():
+        if not any(_lies_in(finding, other) for other in firsts.values()):
+            groups[_key(finding, flagged), finding.category].append(finding)
+    shown = [(key, found[:TERMS_A_LINE]) for (key, _), found in groups.items()][:LINES]
     findings = [finding for _, found in shown for finding in found]
     offer = [say("why.offer")] if flagged and any(finding.offer for finding in findings) else []
     common = say("gap").join([*offer, *_clues(findings, say)])
