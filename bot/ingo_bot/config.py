@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from ingo_bot.events import Language, Member, Post
 from ingo_bot.settings import Settings
 from ingo_filter.verdict import THRESHOLD
+from ingo_lexicon.terms import CATEGORIES, CUSTOM
 
 ALL = "all"
 MAX_TIMEOUT_MINUTES = 28 * 24 * 60  # Discord's limit
@@ -63,8 +64,9 @@ class Config(BaseModel):
 
     def _rules_for(self, category: str, channels: Sequence[str]) -> Iterator[Rule]:
         """The nearest channel's rules first and, within a channel, the category's own before the one for all."""
+        own = category if category in CATEGORIES else CUSTOM  # a lexicon file may bring categories of its own
         for channel in (*channels, ALL):
-            for name in (category, ALL):
+            for name in (own, ALL):
                 yield from (rule for rule in self.rules if rule.channel == channel and rule.category == name)
 
 

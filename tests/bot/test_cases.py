@@ -200,3 +200,36 @@ async def test_a_card_says_each_thing_once_and_marks_the_terms_not_the_whole_mes
 async def test_japanese_cards_tell_japanese_time(chat):
     await chat.run("setup ja")
     assert "2030-01-01 09:03 JST" in words(await chat.say("zorblax"))
+
+
+async def test_one_cases_timeout_never_cuts_anothers_short(chat):
+    long, short, old = [await chat.say(f"zorblax {n}") for n in range(3)]
+    await chat.click(old, "Timeout")
+    chat.clock.advance(hours=2)
+    await chat.run("policy timeout 600")
+    await chat.click(long, "Timeout")
+    await chat.run("policy timeout 10")
+    await chat.click(short, "Timeout")
+    await chat.click(chat.cards[2], "Undo")
+    assert [minutes for _, _, minutes in chat.service.actions] == [60, 600, 600]
+    await chat.click(chat.cards[0], "Undo")
+    await chat.click(chat.cards[1], "Undo")
+    assert [minutes for _, _, minutes in chat.service.actions[3:]] == [10, None]
+
+
+async def test_changing_ones_mind_twice_in_an_outage_still_lifts_the_timeout(chat):
+    await chat.click(await chat.say("zorblax"), "Timeout")
+    chat.service.failures["timeout"] = [PlatformError("503", temporary=True, retry_after=30)]
+    for label in ("Undo", "Timeout", "Undo"):
+        await chat.click(chat.cards[0], label)
+    chat.clock.advance(minutes=1)
+    await chat.bot.idle()
+    assert chat.service.actions == [("timeout", "ann", 60), ("timeout", "ann", None)]
+
+
+async def test_the_ladder_still_climbs_under_a_timeout_rule(chat):
+    await chat.run("policy set drugs timeout")
+    await chat.run("policy strikes 10m,1d")
+    for _ in range(2):
+        await chat.say("zorblax")
+    assert [action[2] for action in chat.service.actions if action[0] == "timeout"] == [60, 1440]

@@ -174,3 +174,17 @@ async def test_a_raid_can_be_dealt_with_at_once(chat):
     assert (kinds.count("delete"), kinds.count("timeout")) == (40, 20)
     assert "Confirmed ×40" in words(chat.cards[0])
     assert "No case is open" in await chat.run("queue")
+
+
+async def test_a_report_reaches_the_moderators_though_the_messages_first_case_expired(chat):
+    await chat.send(post := chat.post("zorblax"))
+    chat.clock.advance(days=31)
+    await chat.bot.maintain()
+    await chat.bot.report(chat.caller(BOB), post)
+    assert "reported by a member" in await chat.run("queue")
+
+
+async def test_a_webhook_cannot_edit_an_excused_embed_into_a_harmful_one(chat):
+    post = chat.post("", Member("hook", automated=True), extras=("the zorblax museum",))
+    await chat.click(await chat.send(post), "Not harmful")
+    assert await chat.send(replace(post, extras=("selling zorblax",), edited=True))

@@ -140,3 +140,25 @@ async def test_the_log_names_people_and_channels_not_their_ids(chat):
     log = await chat.run("log")
     for told in ("up: @mods en", "drugs @market delete", "exemptions: add @staff", "moderators: add @bob", "user:x"):
         assert told in log
+
+
+async def test_a_doubtful_sense_alerts_but_neither_punishes_nor_flags_a_name(chat):
+    def sense(reading):
+        if reading.text.startswith("basil "):
+            yield Evidence("sense", "basil", "drugs", 0, 5, float(reading.text.split()[1]))
+
+    await chat.stop()
+    await chat.start(detectors=[sense])
+    await chat.run("policy set drugs delete high")
+    for score in ("0.35", "0.8", "0.95"):
+        assert await chat.say(f"basil {score}", id=score)
+    assert chat.service.actions == [("delete", "0.95")]
+    assert await chat.say("hello", Member("sam", "basil 0.8")) is None
+    assert await chat.say("hello", Member("sam", "basil 0.95"))
+
+
+async def test_a_rule_for_custom_covers_the_categories_of_an_imported_file(chat):
+    await chat.run("lexicon import term,category,mode\nquuxel,scams,always")
+    await chat.run("policy set custom delete")
+    await chat.say("quuxel", id="m")
+    assert chat.service.actions == [("delete", "m")]

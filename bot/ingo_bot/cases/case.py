@@ -9,12 +9,19 @@ from ingo_filter.verdict import Evidence
 from ingo_lexicon.terms import Severity
 
 REPORTED = "reported"  # the category of a report in which the filter finds nothing
+SURE = 0.9
+
+
+def is_sure(evidence: Evidence) -> bool:
+    """An `always` term, or a `context` term whose coded sense is beyond doubt. Never a learned score alone."""
+    return bool(evidence.term) and (evidence.signal == "term" or evidence.score >= SURE)
 
 
 class Action(BaseModel):
     state: Literal["pending", "started", "done", "failed", "unknown", "cancelled"] = "pending"
     by: str | None = None  # the moderator; None for a rule
     minutes: int = 0
+    until: float = 0  # when the timeout that it sets or lifts runs out
     reasons: dict[Language, str] = {}  # why it failed, in the platform's words
 
     @property
@@ -46,7 +53,7 @@ class Case(BaseModel):
     automated: bool = False
     outsider: bool = False
     created: float
-    digest: str  # the fingerprint of what was typed
+    digest: str  # the fingerprint of what was typed, without a member's link previews
     excuses: tuple[str, ...] = ()  # the fingerprints that Not harmful silences
     category: str
     severity: Severity = Severity.LOW

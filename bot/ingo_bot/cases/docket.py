@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ingo_bot.cases.case import Action, Case
+from ingo_bot.cases.case import Action, Case, is_sure
 from ingo_bot.clock import DAY
 from ingo_bot.config import Config
 from ingo_bot.faults import Refusal
@@ -55,9 +55,10 @@ class Docket:
         case = draft.model_copy(update={"actions": {}})
         self.records.enrol()
         self._save(case)
-        # Only a listed term in a whole message is sure enough to punish unseen.
+        # Only a sure hit in a whole message is punished unseen, however high the sensitivity.
         evidence = case.content.evidence if case.content and case.kind in ("message", "edit") else ()
-        if ruled := {self.config.action(e.category, channels) for e in evidence if e.term} & {"delete", "timeout"}:
+        ruled = {self.config.action(e.category, channels) for e in evidence if is_sure(e)}
+        if ruled & {"delete", "timeout"}:
             self._order(case, "delete", None)
             if "timeout" in ruled:
                 self._order(case, "timeout", None, self.config.timeout_minutes)
@@ -108,10 +109,14 @@ class Docket:
             self._order(case, "timeout" if minutes else "warn", None, minutes)
 
     def _order(self, case: Case, action: str, moderator: str | None, minutes: int = 0) -> None:
-        if case.has(action) or (case.automated and action != "delete"):
+        if case.automated and action != "delete":
             return
-        if action == "timeout":
-            case.actions.pop("lift", None)
+        if case.has(action):
+            if (ordered := case.actions[action]).state == "pending":  # a rule and the ladder: the longer counts
+                ordered.minutes = max(ordered.minutes, minutes)
+            return
+        if action == "timeout" and "lift" in case.actions and case.actions["lift"].state != "pending":
+            del case.actions["lift"]
         case.actions[action] = Action(by=moderator, minutes=minutes)
         self.records.outbox.add(ACTIONS, action, case.id)
         if moderator is None:
@@ -123,7 +128,9 @@ class Docket:
         timeout = case.actions.get("timeout")
         if timeout and timeout.state in ("started", "done", "unknown"):
             timeout.state = "cancelled"
-            self._order(case, "lift", moderator)
+            if timeout.until > self.records.now:  # once it has run out, a timeout in force is someone else's
+                case.actions["lift"] = Action(by=moderator, until=timeout.until)
+                self.records.outbox.add(ACTIONS, "lift", case.id)
         for name, action in case.actions.items():
             if action.state in ("pending", "started") and name in PUNISHMENTS:
                 action.state = "cancelled"
@@ -135,6 +142,8 @@ class Docket:
 
 def _covers(known: Case, new: Case) -> bool:
     """Whether `new` is a repeat, a link preview, or an edit that adds nothing to a case that still stands."""
+    if known.status == "expired" and new.kind == "report":
+        return False
     if known.digest == new.digest:
         return True
     same_findings = set(new.terms) <= set(known.terms) and bool(new.terms or new.category == known.category)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ingo_bot.cases.case import REPORTED, Case, Content
+from ingo_bot.cases.case import REPORTED, Case, Content, is_sure
 from ingo_bot.cases.window import Line, context, fragments
 from ingo_bot.community import Community
 from ingo_bot.events import Post
@@ -25,8 +25,8 @@ def screen_message(community: Community, post: Post, lines: list[Line]) -> Case 
 
 def screen_name(community: Community, post: Post) -> Case | None:
     name = post.author.name
-    # The learned scores know sentences, not names. A name shows in every channel, so no channel's rule applies.
-    evidence = [e for e in community.judge(name, ()).evidence if e.term]
+    # The scores know sentences, and doubt names such as Van Dyke. A name shows everywhere: no channel's rule applies.
+    evidence = list(filter(is_sure, community.judge(name, ()).evidence))
     if not (evidence := _unexcused(community, name, evidence)):
         return None
     fingerprint = community.key.fingerprint("name", post.author.id, name)
@@ -98,7 +98,7 @@ def _draft(community: Community, post: Post, text: str, evidence: Sequence[Evide
         "automated": post.author.automated,
         "outsider": post.author.outsider,
         "created": community.store.now(),
-        "digest": community.key.fingerprint("text", post.text),
+        "digest": community.key.fingerprint("text", text if post.author.automated else post.text),
         "excuses": _excuses(community, text, firsts),
         "category": kept[0].category if kept else REPORTED,
         "severity": kept[0].severity if kept else Severity.MEDIUM,

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from ingo_bot.cases.case import Case
+from ingo_bot.clock import MINUTE
 from ingo_bot.community import Community
 from ingo_bot.platform import Ability, PlatformError
 from ingo_bot.store.outbox import Job
@@ -53,6 +54,8 @@ def _begin(records: Records, job: Job, possible: bool, paused: bool) -> Case | N
         action.state = "cancelled"
     else:
         action.state = "started" if possible else "failed"
+        if job.kind == "timeout":
+            action.until = records.now + action.minutes * MINUTE
     records.cases.save(case)
     if action.state == "started":
         return case
@@ -86,5 +89,14 @@ async def _request(community: Community, case: Case, action: str) -> None:
         draw = warning_card if action == "warn" else answer_card
         await platform.warn(community.id, case.channel, case.author, draw(case, community.say))
     else:
-        minutes = case.actions[action].minutes
-        await platform.timeout(community.id, case.author, timedelta(minutes=minutes) if minutes else None)
+        await _set_timeout(community, case, action)
+
+
+async def _set_timeout(community: Community, case: Case, action: str) -> None:
+    """A member has one timeout for all their cases, so neither setting nor lifting this one may cut another short."""
+    store, own = community.store, case.actions[action]
+    others = await store.read(community.id, lambda records: records.cases.timed_out_until(case.author))
+    if action == "lift" and others >= own.until:
+        return
+    seconds = max(own.minutes * MINUTE, others - store.now())
+    await community.platform.timeout(community.id, case.author, timedelta(seconds=seconds) if seconds else None)

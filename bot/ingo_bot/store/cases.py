@@ -84,6 +84,14 @@ class Cases(Table):
         sql = "select count(*) from cases where community = :community and author = :author and strike > :since"
         return int(self.value(sql, author=author, since=since))
 
+    def timed_out_until(self, author: str) -> float:
+        """When the last of a member's timeouts that still stand runs out."""
+        sql = (
+            "select max(json_extract(state, '$.actions.timeout.until')) from cases where community = :community"
+            " and author = :author and json_extract(state, '$.actions.timeout.state') = 'done'"
+        )
+        return float(self.value(sql, author=author) or 0)
+
     def count(self, status: str) -> int:
         sql = "select count(*) from cases where community = :community and status = :status"
         return int(self.value(sql, status=status))
