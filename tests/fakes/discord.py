@@ -94,7 +94,8 @@ class FakeDiscord(Service):
         message |= {"mentions": [], "mention_roles": [], "attachments": [], "embeds": [], "pinned": False}
         if channel in self.channels:
             message |= {"guild_id": self.channels[channel]["guild_id"], "member": _without(member, "user")}
-        self.messages[message["id"]] = message = message | extra
+        message |= extra
+        self.messages[message["id"]] = message
         return message
 
     def attachment(self, name, content):

@@ -77,6 +77,10 @@ def _checked_strings(embed):
     return [text for text, _, _ in limits]
 
 
+def _choice_size(choice):
+    return len(choice["value"]) + max(map(len, [choice["name"], *choice.get("name_localizations", {}).values()]))
+
+
 def _checked_size(node, *, is_menu=False):
     names = [node["name"], *node.get("name_localizations", {}).values()]
     descriptions = [node.get("description", ""), *node.get("description_localizations", {}).values()]
@@ -90,5 +94,5 @@ def _checked_size(node, *, is_menu=False):
     expect(len({option["name"] for option in options}) == len(options) <= 25, "repeated options, or over 25")
     required = [option.get("required", False) for option in options]
     expect(required == sorted(required, reverse=True), "a required option after an optional one")
-    own = max(map(len, names)) + max(map(len, descriptions)) + sum(len(c["name"] + c["value"]) for c in choices)
+    own = max(map(len, names)) + max(map(len, descriptions)) + sum(map(_choice_size, choices))
     return own + sum(map(_checked_size, options))

@@ -23,6 +23,17 @@ async def test_a_link_preview_and_a_repeated_event_make_no_second_alert(chat):
     assert len(chat.alerts) == await chat.count("cases") == 1
 
 
+async def test_pinning_an_old_message_is_no_edit(chat):
+    old = {"discord": {"id": str(10**18)}, "slack": {"ts": "1600000000.000001"}}[chat.name]
+    id = await chat.say("ann", "wibble", **old)
+    await chat.command("add", term="wibble")
+    await chat.restart()
+    await chat.edit(id, pinned=True)
+    assert chat.alerts == []
+    await chat.edit(id, "wibble!")
+    assert "⟦wibble⟧!" in chat.alert
+
+
 @pytest.mark.parametrize("kind", ["forward", "embed", "preview", "file", "blocks"])
 async def test_text_that_is_not_typed(chat, kind):
     await chat.say("ann", "look", **chat.carrying(kind, "fresh zorblax"))

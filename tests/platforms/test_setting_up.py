@@ -156,6 +156,8 @@ async def test_discords_commands_are_described_in_japanese_too(discord):
     assert all(
         not node["description_localizations"]["ja"].isascii() for node in described(discord.fake.commands["ingo"])
     )
+    choices = [choice for node in described(discord.fake.commands["ingo"]) for choice in node.get("choices", [])]
+    assert {"name": "drugs", "value": "drugs", "name_localizations": {"ja": "薬物"}} in choices
     assert discord.fake.commands["Report to moderators"]["name_localizations"] == {"ja": "モデレーターに報告"}
 
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from fakes.loopback import until
 from ingo_cli.tour import sample_chat, script
 
 WORDS = script("en")
@@ -42,6 +43,8 @@ async def test_the_whole_loop_survives_restarts(unstarted, platform):
         await chat.stop()
         chat.ahead = timedelta(hours=25)  # the daily run falls due while the bot is down
         await chat.start()
+        await until(lambda: chat.bot.trainer.runs or "New codeword?" in chat.alerts[-1])  # the scheduler's own doing
+        await chat.settle()
         [suggestion] = [card for card in chat.alerts if "New codeword? basil" in card]
         assert "⟦basil⟧" in suggestion
         assert "Only moderators" in await chat.click(suggestion, "Approve", by="vex")

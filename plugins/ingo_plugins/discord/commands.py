@@ -15,6 +15,7 @@ from ingo_bot.cards import Reply
 from ingo_bot.events import Caller
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Option, Signature
+from ingo_bot.wording import Wording
 from ingo_lexicon.files import LARGEST_LEXICON
 from ingo_plugins.answering import answer, own_message
 from ingo_plugins.discord.errors import translated
@@ -141,7 +142,9 @@ def _run(bot: "Bot", signature: Signature) -> Callable[..., Any]:
         app_commands.rename(**{parameter: option.name})(callback)
         app_commands.describe(**{parameter: _help(option)})(callback)
         if option.choices:
-            app_commands.choices(**{parameter: _choices(option.choices)})(callback)
+            names = [locale_str(value, ja=Wording("ja").name(option.name, value)) for value in option.choices]
+            choices = [app_commands.Choice(name=name, value=name.message) for name in names]
+            app_commands.choices(**{parameter: choices})(callback)
         elif option.completes:
             app_commands.autocomplete(**{parameter: _completer(bot, signature, option)})(callback)
     callback.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
@@ -156,18 +159,15 @@ async def _download(file: discord.Attachment) -> bytes:
         return await file.read()
 
 
-def _choices(values: tuple[str, ...] | list[str]) -> list[app_commands.Choice[str]]:
-    return [app_commands.Choice(name=value, value=value) for value in values if 0 < width(value) <= 100][:25]
-
-
 def _completer(bot: "Bot", signature: Signature, option: Option) -> Callable[..., Any]:
     async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         caller = caller_of(interaction, interaction.guild_id or 0)
         try:
             async with asyncio.timeout(2):  # Discord waits three seconds, and this answer cannot be deferred
-                return _choices(await bot.complete(caller, signature.name, option.name, typed))
+                values = await bot.complete(caller, signature.name, option.name, typed)
         except TimeoutError:
             return []
+        return [app_commands.Choice(name=value, value=value) for value in values if width(value) <= 100]
 
     return complete
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 import discord
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from ingo_bot.bot import Bot
 
 log = logging.getLogger(__name__)
+_PREVIEW_DELAY = timedelta(minutes=15)
 
 
 class Listener:
@@ -43,7 +45,9 @@ class Listener:
         await self._bot.receive(post_of(message, message.guild.id, channel, edited=edited))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        await self.on_message(event.message, edited=True)
+        # A pin is reported as an edit. So is a link preview, but that comes at once.
+        if event.message.edited_at or discord.utils.utcnow() - event.message.created_at < _PREVIEW_DELAY:
+            await self.on_message(event.message, edited=True)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, [event.message_id])
@@ -59,9 +63,14 @@ class Listener:
             author = member_of(thread.owner or await thread.guild.fetch_member(thread.owner_id))
         await self._bot.receive(title_of(thread, author, edited=edited))
 
+    async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
+        if before.name != after.name:
+            await self.on_thread_create(after, edited=True)
+
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        """A thread back from the archive, where its title may have changed unseen."""
         guild = self._client.get_guild(event.guild_id)
-        if guild and (thread := guild.get_thread(event.thread_id)):
+        if guild and not event.thread and (thread := guild.get_thread(event.thread_id)):
             await self.on_thread_create(thread, edited=True)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:

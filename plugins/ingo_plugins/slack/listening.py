@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ingo_bot.bot import Bot
 
 log = logging.getLogger(__name__)
+_CONTENT = ("text", "attachments", "blocks", "files")
 
 
 class Listener(AsyncMiddleware):
@@ -85,4 +86,7 @@ class Listener(AsyncMiddleware):
                 await self._workspace.author(author)  # behind the message itself, should that still be waiting
             await self._bot.deleted(self._workspace.community, channel, [event.get("deleted_ts") or message["ts"]])
         elif message.get("subtype") in WRITTEN and message.get("bot_id") != self._workspace.bot:
+            previous = event.get("previous_message")
+            if previous and all(message.get(part) == previous.get(part) for part in _CONTENT):
+                return  # a new reply or a pin is reported as an edit
             await self._bot.receive(await post_of(message, channel, self._workspace, edited=message is not event))
