@@ -4,6 +4,7 @@ import copy
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from ingo_filter.detectors.harm import HarmDetector
@@ -71,11 +72,11 @@ class Filter:
         terms = read_lexicon(Path(lexicon)) if lexicon else ()
         return cls(terms, packs=packs, model=Model.load(model) if model else None)
 
-    def with_terms(self, terms: Iterable[Term]) -> "Filter":
-        """A filter with these entries too. It shares this one's automata, so it is quick to make."""
-        added, wider = tuple(terms), copy.copy(self)
-        wider._own = self._own + added
-        wider._matcher = Matcher(added, self._matcher)
+    def with_terms(self, terms: Iterable[Term], without: Iterable[Term] = ()) -> "Filter":
+        """A filter with more entries, or fewer. It shares this one's automata, so it is quick to make."""
+        added, gone, wider = tuple(terms), set(without), copy.copy(self)
+        wider._own = (*filterfalse(gone.__contains__, self._own), *added)
+        wider._matcher = Matcher(added, self._matcher, gone)
         wider._judge = Judge(self._model.senses, wider._own)
         return wider
 

@@ -19,6 +19,9 @@ PASSAGE = 240
 _PASSAGE = re.compile(rf".{{1,{PASSAGE}}}\Z|.{{80,{PASSAGE}}}[\n.!?。]|.{{80,{PASSAGE}}}\s|.{{{PASSAGE}}}", re.DOTALL)
 _LETTERS_ONLY = bytes(c if c < 128 and chr(c).isalpha() else 32 for c in range(256))
 _TYPICAL_LENGTH = {"en": 60, "ja": 25}
+# Polite Japanese fills friendly chats, where abuse is rare. The training rows cannot show that: few of them are polite.
+_POLITE = re.compile("[でま](?:す|した|しょう)|ません|ください")
+_POLITE_PRIOR, _PLAIN_PRIOR = -0.3, 0.4  # log-odds
 _INDEX = itemgetter(2)
 
 
@@ -111,4 +114,5 @@ class HarmModel:
         text = haystack(passage, self.language)
         total = self.pieces.total(text) + corrections.total(text) if corrections else self.pieces.total(text)
         listed = sum(self.kinds.get(kind, 0) for kind in kinds(hits)) if hits else 0
-        return self.bias + scale(passage, self.language) * total + listed
+        register = (_POLITE_PRIOR if _POLITE.search(passage) else _PLAIN_PRIOR) if self.language == "ja" else 0
+        return self.bias + register + scale(passage, self.language) * total + listed

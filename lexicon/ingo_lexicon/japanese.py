@@ -19,6 +19,7 @@ from ingo_lexicon.tokens import (
     AUXILIARY,
     NOUN,
     PARTICLE,
+    SUFFIX,
     SYMBOL,
     VERB,
     Token,
@@ -190,26 +191,24 @@ def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
     """Whether a span that is spelled unlike the term is innocent: カース, the verb かす, or バ カ ン ス."""
     text = folded.text
     typed = text[start:end]
-    if any(map(_is_gap, typed)):
-        gap = next(filter(_is_gap, typed))
-        before, word, after = (
-            part.replace(gap, "") for part in (text[max(start - 8, 0) : start], typed, text[end : end + 8])
-        )
-        tokens = tokenize(before + word + after)
-        edges = len(before), len(before) + len(word)
-        return any(token.base and token.start < edge < token.end for token in tokens for edge in edges)
     first, last = folded.token_at(start), folded.token_at(end - 1)
-    if len(listed) > 3 or (_KATAKANA.search(typed) and first is not last):
-        return False
+    if gap := next(filter(_is_gap, typed), None):
+        if len(listed) <= 3 and len(typed) < 2 * len(listed) - 1 and typed.replace(gap, "") != listed:
+            return True  # くん、に: a stray gap and another script together are chance
+        around = text[max(start - 8, 0) : start], typed, text[end : end + 8]
+        before, word, after = (part.replace(gap, "") for part in around)
+        edges = len(before), len(before) + len(word)
+        return any(t.base and t.start < edge < t.end for t in tokenize(before + word + after) for edge in edges)
     if first is not last:
-        return last.pos in (PARTICLE, AUXILIARY) and not any(mark in typed for mark in _STRETCH)
-    if not first.base:
+        # ニー|だ and マン|さん end in grammar. A hiragana word with ー in it is a stretch, however it is cut.
+        stretched = any(mark in typed for mark in _STRETCH) and not _KATAKANA.search(typed)
+        return last.pos in (PARTICLE, AUXILIARY, SUFFIX) and not (stretched or _KATAKANA.search(last.surface))
+    if len(listed) > 3 or not first.base:
         return False
     if len(typed) == len(listed):
         return first.pos != NOUN and first.lemma not in lemmas(listed)
-    return typed == first.base and typed != typed.translate(
-        HIRAGANA
-    )  # ー spells katakana words, and stretches the rest
+    # ー spells katakana words, and stretches the rest.
+    return typed == first.base and typed != typed.translate(HIRAGANA)
 
 
 def _starts(token: Token, at: int, listed: str) -> bool:
@@ -228,7 +227,11 @@ def _divides(token: Token, cut: int, rest: str, listed: str) -> bool:
     """Whether a token is a compound with a joint here. Sudachi takes an unknown run of katakana for one word."""
     if token.base:
         return cut in inner_boundaries(token.surface)
-    return len(listed) > 3 or "・" in token.surface[cut - 1 : cut + 1] or (len(rest) > 1 and bool(lemmas(rest[:20])))
+    return (
+        len(listed) > 3
+        or "・" in token.surface[cut - 1 : cut + 1]
+        or (len(rest.strip("ー")) > 1 and bool(lemmas(rest[:20])))
+    )
 
 
 def _apart(text: str, at: int, wildcard: bool) -> bool:

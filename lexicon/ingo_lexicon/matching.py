@@ -17,9 +17,9 @@ _REGEX_MEMORY = 1 << 20
 
 
 class Matcher:
-    """Immutable. `base` is shared, not copied, and its entries give way to those here that have the same key."""
+    """Immutable. `base` is shared, not copied, less its `hidden` entries and those with the same key as one here."""
 
-    def __init__(self, terms: Iterable[Term], base: "Matcher | None" = None) -> None:
+    def __init__(self, terms: Iterable[Term], base: "Matcher | None" = None, hidden: Iterable[Term] = ()) -> None:
         entries = {}
         for term in terms:
             if term.mode is not Mode.SEED:
@@ -27,7 +27,7 @@ class Matcher:
                 entries[_key(entry)] = entry
         self._terms = {key: entry.term for key, entry in entries.items()}
         self._base = base
-        self._overridden = set(filter(None, map(base._listed, entries))) if base else set()
+        self._overridden = {*hidden, *filter(None, map(base._listed, entries))} if base else set()
         self._patterns = [(e.term, _compile(e.term)) for e in entries.values() if e.term.is_regex]
         latin = [e for e in entries.values() if not e.term.is_regex and e.text.isascii()]
         others = [e for e in entries.values() if not e.term.is_regex and not e.text.isascii()]

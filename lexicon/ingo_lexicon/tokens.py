@@ -14,7 +14,7 @@ _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿]")
 _WORD = re.compile(r"([^\W_]+(?:['-][^\W_]+)*)|\S")
 
 NOUN, VERB, ADJECTIVE, ADJECTIVAL_NOUN = "名詞", "動詞", "形容詞", "形状詞"
-PARTICLE, AUXILIARY, SYMBOL = "助詞", "助動詞", "補助記号"
+PARTICLE, AUXILIARY, SUFFIX, SYMBOL = "助詞", "助動詞", "接尾辞", "補助記号"
 WORD = "word"  # the part of speech of any word in a message with no Japanese
 
 

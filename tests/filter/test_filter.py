@@ -78,6 +78,7 @@ def test_later_terms_override_every_earlier_layer():
     assert [e.term for e in third.check("zorblax quux cocaine").evidence] == ["quux"]
     assert {"zorblax", "cocaine"} <= {e.term for e in first.check("zorblax quux cocaine").evidence}
     assert Term("zorblax") not in third.terms
+    assert not first.with_terms([], without=[Term("zorblax")]).check("zorblax").flagged
 
 
 def test_mask_covers_the_terms_only():

@@ -1,6 +1,9 @@
 """Abuse that no single term gives away: the learned score, with the other detectors' findings added in."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
+from heapq import nlargest
+from operator import attrgetter, itemgetter
 
 from ingo_filter.detectors.polarity import weigh_polarity
 from ingo_filter.reading import Reading
@@ -10,6 +13,7 @@ from ingo_lexicon.matching import Hit
 from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_harm
 from ingo_lexicon.terms import ABUSE_CATEGORIES
+from ingo_lexicon.tokens import AUXILIARY, PARTICLE, SYMBOL, Token
 
 _WORTH_WEIGHING = -1.5  # log-odds; below it no sensitivity would flag, and Sudachi is spared
 _PLAINLY_INNOCENT = 0.02  # as the sense detector's score
@@ -37,20 +41,25 @@ class HarmDetector:
 
     def _explain(self, reading: Reading, odds: float, start: int, passage: str, hits: list[Hit]) -> Evidence:
         folded, pack = reading.folded, pack_harm(language_of(passage))
-        pull, phrase = weigh_polarity(folded, start, passage, pack, self._polarity)
+        left, right = (bisect_left(folded.tokens, at, key=attrgetter("start")) for at in (start, start + len(passage)))
+        tokens = [token for token in folded.tokens[left:right] if passage[token.start - start] != " "]
+        pull, phrase = weigh_polarity(tokens, pack, self._polarity)
         if odds < 0 <= odds + pull:
             span = folded.span(phrase.start, phrase.end)
             clue = folded.text[phrase.start : phrase.end], round(pull, 2)
             return Evidence("polarity", None, phrase.category, *span, probability(odds + pull), clues=(clue,))
 
-        found = [piece for piece in pack.pieces.find(haystack(passage, pack.language)) if piece[3] > 0]
-        votes = dict.fromkeys(ABUSE_CATEGORIES, 0.0)
-        for _, _, piece, weight in found:
-            votes[pack.categories.get(piece, "insult")] += weight
+        votes, pulls = dict.fromkeys(ABUSE_CATEGORIES, 0.0), [0.0] * (len(passage) + 2)
+        searched, factor = haystack(passage, pack.language), scale(passage, pack.language)
+        for first, last, piece, weight in pack.pieces.find(searched):
+            votes[pack.categories.get(piece, "insult")] += max(weight, 0)
+            letters = [at for at in range(first, last) if searched[at] != " "]
+            for at in letters:
+                pulls[at - 1] += factor * weight / len(letters)
         for hit in hits:
             votes[hit.term.category] += sum(pack.kinds.get(kind, 0) for kind in kinds([hit]))
         span = folded.span(start + len(passage) - len(passage.lstrip()), start + len(passage.rstrip()))
-        clues = tuple(_clues(passage, found, scale(passage, pack.language)))
+        clues = _clues([token for token in tokens if token.pos not in (PARTICLE, AUXILIARY, SYMBOL)], pulls, start)
         return Evidence("harm", None, max(votes, key=votes.__getitem__), *span, probability(odds + pull), clues=clues)
 
 
@@ -64,16 +73,8 @@ def _without_innocent(reading: Reading, findings: Sequence[Evidence]) -> tuple[s
     return "".join(characters), [hit for hit in abusive if hit.term.text in suspect]
 
 
-def _clues(passage: str, found: list[tuple[int, int, str, float]], factor: float) -> Iterator[tuple[str, float]]:
-    """The strongest pieces, each with the weight of the weaker ones that overlap it."""
-    padded, left = f" {passage} ", sorted(found, key=lambda piece: (-piece[3], piece[0] - piece[1]))
-    for _ in range(_CLUES):
-        if not left:
-            return
-        start, end = left[0][:2]
-        overlapping = [piece for piece in left if (piece[0] < end - 1 and piece[1] > start + 1) or piece is left[0]]
-        left = [piece for piece in left if piece not in overlapping]
-        pull = factor * sum({piece: weight for _, _, piece, weight in overlapping}.values())
-        words = padded[min(piece[0] for piece in overlapping) : max(piece[1] for piece in overlapping)].strip()
-        if pull >= _FAINTEST_CLUE and any(map(str.isalnum, words)):
-            yield words, round(pull, 2)
+def _clues(words: list[Token], pulls: list[float], start: int) -> tuple[tuple[str, float], ...]:
+    """The words that carry most weight, given the pull of each character of the passage at `start`."""
+    totals = {word.surface: round(sum(pulls[word.start - start : word.end - start]), 2) for word in words}
+    telling = ((word, pull) for word, pull in totals.items() if pull >= _FAINTEST_CLUE)
+    return tuple(nlargest(_CLUES, telling, key=itemgetter(1)))
