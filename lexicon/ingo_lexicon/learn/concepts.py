@@ -11,6 +11,7 @@ from ingo_lexicon.learn.corpus import NOBODY, Floats, Ints
 Membership = tuple[str, str]  # a word and one of its classes
 
 _MOST_CLUSTERS = 600
+_LAST_BAND = 4  # beyond it there would be too few words to learn from
 
 
 def cluster(vectors: Floats, size: int, seed: int = 0) -> Ints:
@@ -29,7 +30,7 @@ def members(words: Sequence[str], labels: Ints, name: str) -> Iterator[Membershi
 
 def bands(words: Sequence[str], leanings: Floats, name: str) -> Iterator[Membership]:
     """Group the words that lean towards a topic, or away from it, by the same whole number."""
-    steps = np.clip(np.round(leanings), -6, 8).astype(int).tolist()
+    steps = np.clip(np.round(leanings), -_LAST_BAND, _LAST_BAND).astype(int).tolist()
     return ((word, f"{name}{step:+}") for word, step in zip(words, steps, strict=True) if step)
 
 

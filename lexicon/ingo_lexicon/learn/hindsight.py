@@ -64,7 +64,8 @@ class Hindsight:
         corpus, messages = self._corpus, self._corpus.message_of[uses]
         talk = self._around(messages) + _one_hot(messages, len(corpus))
         expected = corpus.counts / len(corpus) * (chances @ talk).sum()
-        return np.log2((chances @ (talk @ corpus.bags > 0) + 2) / (expected + 2))
+        observed: Floats = chances @ (talk @ corpus.bags > 0)
+        return np.asarray(np.log2((observed + 2) / (expected + 2)), float)
 
     def _conversations(self, uses: Ints) -> Ints:
         messages = self._corpus.message_of[uses]
@@ -109,7 +110,7 @@ class _View:
         """How much likelier each use's neighbours are in the coded sense, as a logarithm, given the uses' weights."""
         ratios = self._likelihoods(coded, self._coded, _CODED_SMOOTHING)
         ratios /= self._likelihoods(literal, self._literal, _LITERAL_SMOOTHING)
-        return np.bincount(self._uses, np.log(ratios), len(coded))
+        return np.bincount(self._uses, np.log(ratios), len(coded)).astype(float)
 
     def _groups(self, features: Ints, senses: Ints, conversations: Ints) -> tuple[Ints, ...]:
         pairs = _numbered(senses[self._uses], features)
@@ -119,12 +120,12 @@ class _View:
         smoothing = usual_uses * max(self._lengths.mean(), 1)
         totals, counts = _elsewhere(weights * self._lengths, *groups[:2]), _elsewhere(weights[self._uses], *groups[2:])
         shares = (counts + smoothing * self._usual) / (totals[self._uses] + smoothing)
-        return (1 - _SMALL_TALK) * shares + _SMALL_TALK * self._usual
+        return np.asarray((1 - _SMALL_TALK) * shares + _SMALL_TALK * self._usual, float)
 
 
 def _elsewhere(values: Floats, groups: Ints, parts: Ints) -> Floats:
     """For each value, the sum over its group without its own part."""
-    return np.maximum(np.bincount(groups, values)[groups] - np.bincount(parts, values)[parts], 0)
+    return (np.bincount(groups, values)[groups] - np.bincount(parts, values)[parts]).astype(float).clip(0)
 
 
 def _agreement(own: Floats, setting: Floats) -> float:

@@ -9,10 +9,10 @@ from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind
 from ingo_lexicon.learn.concepts import as_classes, bands, cluster, members
 from ingo_lexicon.learn.corpus import NOBODY, Corpus, Flags, Floats, Ints
-from ingo_lexicon.learn.sense_corrections import correct_senses
 from ingo_lexicon.learn.hindsight import Hindsight
 from ingo_lexicon.learn.regression import Sample, fit_tables
 from ingo_lexicon.learn.results import Decision
+from ingo_lexicon.learn.sense_corrections import correct_senses
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.senses import Judge, Senses, cues
 from ingo_lexicon.senses.cues import Use, read_use

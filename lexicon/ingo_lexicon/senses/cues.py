@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import Folded, fold
-from ingo_lexicon.terms import Mode, Term
+from ingo_lexicon.terms import Term
 from ingo_lexicon.tokens import is_japanese
 
 # The role that a word plays for a use.
@@ -20,7 +20,6 @@ ENDING = "ending"
 BEFORE, AFTER = "-1", "+1"
 SECOND_BEFORE, SECOND_AFTER = "-2", "+2"
 TWO_BEFORE, TWO_AFTER, AROUND = "-2-1", "+1+2", "-1+1"
-CLOSE = "close"
 NEARBY = "nearby"
 CODEWORD = "codeword"  # another term nearby, by its category and mode
 OF_THE_TERM = frozenset((PRIOR, TERM, FORM, ENDING))  # the roles that are not a neighbour's
@@ -28,10 +27,10 @@ OF_THE_TERM = frozenset((PRIOR, TERM, FORM, ENDING))  # the roles that are not a
 UNSEEN = "?"  # in place of a term that the dictionary has not met
 EDGE = "|"  # in place of a word past the end of the message
 
-_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|\d+|\S")
+_WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|'s\b|\d+|\S")
+_GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|[!-#%-/:-@[-`{-~、。「」・]|[為居]る|an?|the|and|or|of|to|in|on|at|is|was|be")
 _REACH = 240  # characters each way
 _JAPANESE_REACH = 60
-_CLOSE_WORDS = 4
 _SHORT_MESSAGE = 8  # words; each counts for less in a longer one
 _START, _END = attrgetter("start"), attrgetter("end")
 _SLOTS = (PRIOR, ENDING, SECOND_BEFORE, BEFORE, AFTER, SECOND_AFTER, TWO_BEFORE, AROUND, TWO_AFTER)
@@ -64,9 +63,8 @@ class Use(NamedTuple):
         if seen:
             roles += FORM, role_for(self.name, BEFORE), role_for(self.name, AFTER)
             words += self.form, left, right
-        close = dict.fromkeys(self.before[-_CLOSE_WORDS:] + self.after[:_CLOSE_WORDS])
-        roles += [CODEWORD] * len(self.codewords) + [CLOSE] * len(close)
-        words += *self.codewords, *close
+        roles += [CODEWORD] * len(self.codewords)
+        words += self.codewords
         nearby = dict.fromkeys(self.before + self.after)
         nearby.pop(self.name, None)
         shares = [1.0] * len(words) + [share(len(nearby))] * len(nearby)
@@ -76,6 +74,11 @@ class Use(NamedTuple):
 def role_for(name: str, role: str) -> str:
     """A role whose weights hold for this term alone: "cream" after "ice"."""
     return f"{role} {name}"
+
+
+def is_telling(word: str) -> bool:
+    """Particles and punctuation have their pull, but they explain nothing to a reader."""
+    return not _GRAMMAR.fullmatch(word)
 
 
 def share(words: int) -> float:
@@ -98,8 +101,8 @@ def read_use(folded: Folded, hit: Hit, hits: Sequence[Hit]) -> Use:
         others = hits[bisect_left(hits, first, key=_START) : bisect_left(hits, last, key=_START)]
         for term in {other.term: 0 for other in others if other.end <= hit.start or other.start >= hit.end}:
             if term != hit.term:
-                kind = f"{term.category} {Mode(term.mode).value}"
-                codewords[f"{kind} again" if kind in codewords else kind] = term.text
+                kind = f"{term.category} {term.mode}"
+                codewords[f"{kind} again" if kind in codewords else kind] = name_of(term)
     return Use(name_of(hit.term), folded.text[hit.start : hit.end], japanese, before, after, codewords)
 
 

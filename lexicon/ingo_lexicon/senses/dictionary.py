@@ -1,5 +1,6 @@
 """The dictionary's weights, and the concept classes that carry them over to words it has not met."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import orjson
 
-from ingo_lexicon.senses.cues import CODEWORD, ENDING, FORM, PRIOR, TERM
+from ingo_lexicon.senses.cues import AFTER, BEFORE, NEARBY, SECOND_AFTER, SECOND_BEFORE, TERM
 from ingo_lexicon.tokens import is_japanese, tokenize
 
 FILE_NAME = "senses.json"
@@ -19,7 +20,7 @@ OFFER = "*offer"  # an offer or a request to buy, against a mention
 Scopes = tuple[str, ...]
 Table = dict[str, dict[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
 
-_WITHOUT_CLASSES = (PRIOR, FORM, ENDING, CODEWORD)
+_WITH_CLASSES = frozenset((TERM, NEARBY, BEFORE, AFTER, SECOND_BEFORE, SECOND_AFTER))
 _REMEMBERED_PULLS = 8192
 
 
@@ -27,16 +28,17 @@ _REMEMBERED_PULLS = 8192
 class Senses:
     tables: dict[str, Table] = field(default_factory=dict)  # by scope
     classes: dict[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
+    spellings: dict[str, str] = field(default_factory=dict)  # for lemmas that are hard to read: する for 為る
     _pulls: dict[Scopes, Callable[[str, str], float]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
-    def __reduce__(self) -> tuple[type["Senses"], tuple[dict[str, Table], dict[str, str]]]:
-        return Senses, (self.tables, self.classes)
+    def __reduce__(self) -> tuple[type["Senses"], tuple[object, ...]]:
+        return Senses, tuple(self.stored().values())
 
     def stored(self) -> dict[str, object]:
         """What `Senses(**stored)` is made from."""
-        return {"tables": self.tables, "classes": self.classes}
+        return {"tables": self.tables, "classes": self.classes, "spellings": self.spellings}
 
     def has_seen(self, scopes: Scopes, name: str) -> bool:
         return scopes[-1] in self.tables and name in self.tables[scopes[-1]].get(TERM, ())
@@ -44,14 +46,20 @@ class Senses:
     def pull(self, scopes: Scopes) -> Callable[[str, str], float]:
         """A function from a role and a word to the weights of the word and its classes, summed over the scopes."""
         if scopes not in self._pulls:
-            tables, classes = [self.tables[scope] for scope in scopes if scope in self.tables], self.classes
+            classes, by_role = self.classes, defaultdict[str, list[dict[str, float]]](list)
+            for scope in scopes:
+                for role, weights in self.tables.get(scope, {}).items():
+                    by_role[role].append(weights)
 
             @lru_cache(maxsize=_REMEMBERED_PULLS)
             def pull(role: str, word: str) -> float:
-                total, keys = 0.0, keys_of(role, word, classes)
-                for table in tables:
-                    if weights := table.get(role):
-                        total += sum(filter(None, map(weights.get, keys)))
+                total = 0.0
+                if role in by_role:
+                    keys = keys_of(role, word, classes)
+                    for weights in by_role[role]:
+                        for key in keys:
+                            if key in weights:
+                                total += weights[key]
                 return total
 
             self._pulls[scopes] = pull
@@ -65,19 +73,18 @@ def decisions_on(name: str) -> str:
 
 def keys_of(role: str, word: str, classes: Mapping[str, str]) -> list[str]:
     """The word, then its classes. No word is a # with more after it, so that marks a class."""
-    if role in _WITHOUT_CLASSES or " " in role or (" " in word and role != TERM):
+    if role not in _WITH_CLASSES:
         return [word]
-    return [word, *classes.get(word, "").split(), *_inherent_classes(word)]
+    keys = [word, *classes[word].split()] if word in classes else [word]
+    if word.isdigit():
+        keys += "#number", f"#digits{min(len(word), 6)}"
+    elif not word.isascii():
+        keys += _sudachi_classes(word)
+    return keys
 
 
 def is_class(key: str) -> bool:
     return key.startswith("#") and len(key) > 1 and " " not in key
-
-
-def _inherent_classes(word: str) -> tuple[str, ...]:
-    if word[:1].isdigit():
-        return "#number", f"#digits{min(len(word), 6)}"
-    return () if word.isascii() else _sudachi_classes(word)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,24 +1,27 @@
 """The sense of each use: the term's prior, plus the pull of every word around it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
-from itertools import chain, repeat
-from math import exp
+from itertools import repeat
 from operator import itemgetter, mul
 from typing import NamedTuple
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import Folded
+from ingo_lexicon.harm import probability
 from ingo_lexicon.message import CONTEXT_MESSAGES, Message
 from ingo_lexicon.senses.cues import (
     CODEWORD,
-    EDGE,
     NEARBY,
     OF_THE_TERM,
+    TERM,
     Cues,
     Use,
     earlier_words,
+    is_telling,
+    name_of,
     read_use,
     share,
     words_in,
@@ -27,17 +30,17 @@ from ingo_lexicon.senses.dictionary import ABUSE, OFFER, TRADE, Scopes, Senses, 
 from ingo_lexicon.terms import ABUSE_CATEGORIES, TRADE_CATEGORIES, Mode, Term
 from ingo_lexicon.tokens import is_japanese
 
-MOST_USES = 24  # judged in one message
+MOST_USES = 16  # judged in one message
 _PASSAGE = 100  # characters
 _CLUES = 4
 _FAINTEST_CLUE = 0.1
 
 # Earlier messages, in log-odds. They settle a doubt and no more, so they are read only when there is one.
 _DOUBT = 3.0
-_MOST_FROM_OTHERS = 2.0
-_MOST_AGAINST = 1.5
+_MOST_FROM_OTHERS = 1.0
+_MOST_AGAINST = 2.0
 _SMALL_TALK = 0.7  # any talk leans this far against, which says nothing
-_EARLIER_SHARE = 0.6
+_EARLIER_SHARE = 0.9
 
 Clues = tuple[tuple[str, float], ...]
 Source = tuple[Senses, Scopes]
@@ -60,9 +63,15 @@ class Weighing(NamedTuple):
 class Judge:
     """Judges by the packs' dictionary, and the community's `own` terms by its `learned` one too."""
 
-    def __init__(self, learned: Senses | None = None, own: Iterable[Term] = ()) -> None:
+    def __init__(self, learned: Senses | None = None, own: Iterable[Term] = (), packs: Senses | None = None) -> None:
+        self._other_packs = packs
         self._learned = learned or Senses()
         self._own = frozenset(own if self._learned.tables else ())
+
+    @property
+    def _packs(self) -> Senses:
+        """Loaded at the first hit, which most short runs never have."""
+        return self._other_packs or pack_senses()
 
     def judge(
         self, folded: Folded, hits: Sequence[Hit], earlier: Sequence[Message | str] = (), user: str | None = None
@@ -76,10 +85,14 @@ class Judge:
             use = read_use(folded, hit, hits)
             if hit.term.mode is Mode.CONTEXT:
                 best = self.weigh(hit.term, use, earlier, user)
-                offer = best.odds > -_DOUBT and hit.term.category not in ABUSE_CATEGORIES and _offering(use).odds > 0
-                judgements.append(Judgement(hit, chance(best.odds), _clues(best, use, folded), offer))
-            elif (offering := _offering(use)).odds > 0:
-                judgements.append(Judgement(hit, 1.0, _clues(offering, use, folded), True))
+                offer = (
+                    best.odds > -_DOUBT and hit.term.category not in ABUSE_CATEGORIES and self._offering(use).odds > 0
+                )
+                judgements.append(
+                    Judgement(hit, probability(best.odds), _clues(best, use, self._packs.spellings), offer)
+                )
+            elif (offering := self._offering(use)).odds > 0:
+                judgements.append(Judgement(hit, 1.0, _clues(offering, use, self._packs.spellings), True))
         return judgements
 
     def weigh(self, term: Term, use: Use, earlier: Sequence[Message | str] = (), user: str | None = None) -> Weighing:
@@ -94,33 +107,41 @@ class Judge:
         return max(weighings, key=itemgetter(0))
 
     def sources(self, term: Term) -> list[Source]:
-        sources = [(pack_senses(), scopes) for scopes in pack_scopes(term.category)]
+        sources = [(self._packs, scopes) for scopes in pack_scopes(term.category)]
         if term in self._own and term.category in self._learned.tables:
             sources.append((self._learned, (term.category,)))
         return sources
 
+    def _offering(self, use: Use) -> Weighing:
+        return _weigh((self._packs, (OFFER,)), use)
+
     def _likeliest(self, folded: Folded, hits: list[Hit]) -> list[Hit]:
-        """The hits in the most suspicious passages, so that a flood of harmless ones neither hides nor slows."""
-        japanese, sources = is_japanese(folded.text), cache(self.sources)
+        """A quick guess at which hits to judge, so that a flood of harmless ones neither hides one nor takes long."""
+        japanese = is_japanese(folded.text)
+        starts = range(0, len(folded.text), _PASSAGE)
+        passages = [set(words_in(folded, start, start + _PASSAGE, japanese)) for start in starts]
+        for words in passages:
+            words.update(" ".join(filter(None, map(self._packs.classes.get, words))).split())
 
         @cache
-        def words(passage: int) -> set[str]:
-            return set(words_in(folded, max(passage - 1, 0) * _PASSAGE, (passage + 2) * _PASSAGE, japanese))
+        def suspicions(category: str) -> list[float]:
+            """For each passage, the pull of the words in and beside it that point to the category."""
+            tables = [self._packs.tables.get(scope, {}) for scopes in pack_scopes(category) for scope in scopes]
+            weights = [table.get(NEARBY, {}) for table in (*tables, self._learned.tables.get(category, {}))]
+            own = [sum(max(w[word], 0) for w in weights for word in w.keys() & words) for words in passages]
+            return [own[at] + sum(own[max(at - 1, 0) : at + 2]) for at in range(len(own))]
 
-        @cache
-        def suspicion(category: str, passage: int, own: bool) -> float:
-            senses, scopes = sources(examples[category, own])[-1]
-            tables = [senses.tables[scope].get(NEARBY, {}) for scope in scopes]
-            return max(chain.from_iterable(map(table.get, words(passage), repeat(0.0)) for table in tables), default=0)
-
-        examples = {(hit.term.category, hit.term in self._own): hit.term for hit in hits}
-        turns: dict[Term, int] = {}
-
-        def rank(hit: Hit) -> float:
-            turns[hit.term] = turns.get(hit.term, 0) + 1
-            return suspicion(hit.term.category, hit.start // _PASSAGE, hit.term in self._own) - turns[hit.term] * 1e-3
-
-        return nlargest(MOST_USES, hits, key=rank)
+        by_term = defaultdict[Term, list[Hit]](list)
+        for hit in hits:
+            by_term[hit.term].append(hit)
+        ranked = []
+        for term, found in by_term.items():
+            prior = self._packs.pull(pack_scopes(term.category)[0])(TERM, name_of(term))
+            nearby = suspicions(term.category)
+            best = nlargest(MOST_USES, [(nearby[hit.start // _PASSAGE], at) for at, hit in enumerate(found)])
+            # Each term gets its turn before any gets many.
+            ranked += [(prior + pull - turn, found[at]) for turn, (pull, at) in enumerate(best, 1)]
+        return [hit for _, hit in nlargest(MOST_USES, ranked, key=itemgetter(0))]
 
 
 def pack_scopes(category: str) -> list[Scopes]:
@@ -128,14 +149,6 @@ def pack_scopes(category: str) -> list[Scopes]:
     if category in TRADE_CATEGORIES:
         return [(TRADE, category)]
     return [(ABUSE, category)] if category in ABUSE_CATEGORIES else [(TRADE,), (ABUSE,)]
-
-
-def chance(odds: float) -> float:
-    return 1 / (1 + exp(-max(odds, -30)))
-
-
-def _offering(use: Use) -> Weighing:
-    return _weigh((pack_senses(), (OFFER,)), use)
 
 
 def _weigh(source: Source, use: Use, offset: float = 0.0) -> Weighing:
@@ -146,7 +159,7 @@ def _weigh(source: Source, use: Use, offset: float = 0.0) -> Weighing:
 
 
 def _with_earlier(alone: Weighing, use: Use, earlier: Sequence[Message | str], user: str | None) -> Weighing:
-    """Others can at most double what the writer's own words give, so they cannot get an innocent message flagged."""
+    """Others add little, and no more than the writer's own words give, so they cannot get the innocent flagged."""
     senses, scopes = alone.source
     known = {use.name, *use.before, *use.after}
     own, others = dict[str, None](), dict[str, None]()
@@ -172,7 +185,7 @@ def _limited(pull: Callable[[str, str], float], words: list[str], most: float) -
     return [value * vote / total if vote else 0.0 for value in pulls]
 
 
-def _clues(weighing: Weighing, use: Use, folded: Folded) -> Clues:
+def _clues(weighing: Weighing, use: Use, spellings: Mapping[str, str]) -> Clues:
     totals: dict[str, float] = {}
     for role, word, pull in zip(weighing.cues.roles, weighing.cues.words, weighing.pulls, strict=True):
         if role == CODEWORD:
@@ -180,9 +193,10 @@ def _clues(weighing: Weighing, use: Use, folded: Folded) -> Clues:
         elif role in OF_THE_TERM or " " in word:
             continue
         totals[word] = totals.get(word, 0.0) + pull
-    totals.pop(EDGE, None)
-    sign = 1 if weighing.odds >= 0 else -1
-    strongest = sorted(totals.items(), key=itemgetter(1), reverse=sign > 0)[:_CLUES]
-    # Sudachi's lemmas can be hard to read: 為る for する.
-    spellings = {token.lemma: token.base or token.surface for token in folded.tokens[:200]} if use.japanese else {}
-    return tuple((spellings.get(w, w), round(pull, 2)) for w, pull in strongest if pull * sign >= _FAINTEST_CLUE)
+    sign, clues = 1 if weighing.odds >= 0 else -1, list[tuple[str, float]]()
+    for word, pull in sorted(totals.items(), key=itemgetter(1), reverse=sign > 0):
+        if pull * sign < _FAINTEST_CLUE or len(clues) == _CLUES:
+            break
+        if is_telling(word):
+            clues.append((spellings.get(word, word), round(pull, 2)))
+    return tuple(clues)

@@ -9,7 +9,7 @@ from ingo_lexicon.learn.packs.sources import examples, model_labels, public_rows
 from ingo_lexicon.packs import LANGUAGES, pack_matcher
 from ingo_lexicon.terms import ABUSE_CATEGORIES, CATEGORIES
 
-INVENTED, FORUMS = "invented", "en-forums"
+INVENTED, FORUMS, TWEETS = "invented", "en-forums", "davidson"
 ABUSIVE = frozenset(ABUSE_CATEGORIES)
 _TOXIC = 2
 
@@ -51,7 +51,7 @@ def public(data: Path, training: Path) -> Iterator[Row]:
         yield Row(FORUMS, row["text"], coded, unsure, group=row["channel"])
     for row in public_rows(data, "en-abuse-train"):
         # Tweets speak of drugs as often as not.
-        unsure = frozenset(["drugs", "solicitation"] if row["source"] == "davidson" else [])
+        unsure = frozenset(["drugs", "solicitation"] if row["source"] == TWEETS else [])
         coded = frozenset(["insult", "hate", "obscenity"] if row["label"] else [])
         yield Row(row["source"], row["text"], coded, unsure | (ABUSIVE - coded if coded else frozenset()))
     for row in public_rows(data, "en-chat"):
