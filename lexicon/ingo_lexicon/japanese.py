@@ -122,15 +122,8 @@ def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
     while listed[-1] in _STRETCH and end < len(text) and text[end] in _STRETCH:
         end += 1
     typed = text[start:end]
-    if typed != listed and not _could_spell(typed, listed):
+    if typed != listed and not _could_spell(typed, entry):
         return None
-    if (
-        typed != listed
-        and len(typed) < 3
-        and entry.term.mode is Mode.CONTEXT
-        and entry.term.category in TRADE_CATEGORIES
-    ):
-        return None  # える and ねた are everywhere, and whoever writes a cover word has no need to disguise it
     if not is_japanese(listed):
         return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
     if entry.open_start and entry.open_end:
@@ -157,16 +150,19 @@ def _inflection_end(folded: Folded, entry: Entry, start: int, end: int) -> int |
         for base in (token.base, token.lemma):
             whole = (text[start : token.start] + base)[max(start - token.start, 0) :]
             if token.base and "".join(c for c in whole if not _is_gap(c)).translate(HIRAGANA) == wanted:
-                return token.end
+                # Sudachi files the command 死ねよ under 死ねる, and allowing the one must not allow the other.
+                return None if entry.term.mode is Mode.ALLOW and token.surface.endswith("よ") else token.end
     return None
 
 
 def _is_grammar(folded: Folded, start: int, end: int) -> bool:
     """The particles of 雨だしね are not しね, and the potential 死ねない is not the command 死ね."""
     first, last = folded.token_at(start), folded.token_at(end - 1)
-    if first.pos in (PARTICLE, AUXILIARY) and start and not _KATAKANA.match(first.surface):
+    if first.pos in (PARTICLE, AUXILIARY) and start and end - start <= 3 and not _KATAKANA.match(first.surface):
         before = folded.token_at(start - 1)
         return first is last or (before.end == start and before.pos not in ("代名詞", SYMBOL))
+    if first is not last and last.pos == PARTICLE and start and folded.token_at(start - 1).subpos == "固有名詞":
+        return first.pos == SUFFIX  # 田中氏ね
     after = folded.token_at(end)
     return (
         last.pos == VERB
@@ -177,8 +173,11 @@ def _is_grammar(folded: Folded, start: int, end: int) -> bool:
     )
 
 
-def _could_spell(typed: str, listed: str) -> bool:
+def _could_spell(typed: str, entry: Entry) -> bool:
     """The skeleton is looser than any disguise: ビル is not ビール, and 口 alone is not ロ."""
+    listed = entry.text
+    if len(typed) < 3 and entry.term.mode is Mode.CONTEXT and entry.term.category in TRADE_CATEGORIES:
+        return False  # える and ねた are everywhere, and whoever writes a cover word has no need to disguise it
     if sum(map(typed.count, _STRETCH)) < listed.count("ー") and len(listed) <= _DISTINCTIVE:
         return False
     if _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:

@@ -42,6 +42,16 @@ def test_every_pack_codeword_matches_itself():
     assert [t.text for t in plain if t not in [h.term for h in pack_matcher().find(fold(t.text.strip("*")))]] == []
 
 
+@pytest.mark.parametrize("frame", ["{}よ", "お前{}", "{}!!", "{}w", "もう{}って"])
+def test_no_allowed_phrase_swallows_a_japanese_threat(frame):
+    grave = [
+        t
+        for t in pack_terms()
+        if t.mode is Mode.ALWAYS and t.category in ("threat", "self-harm") and not t.text.isascii()
+    ]
+    assert [t.text for t in grave if not pack_matcher().find(fold(frame.format(t.text)))] == []
+
+
 def test_the_packs_ship_in_under_15_mb():
     assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 15_000_000
 
