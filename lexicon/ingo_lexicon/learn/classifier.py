@@ -18,11 +18,11 @@ def judge_uses(
 ) -> Floats:
     """Every row's log-odds of being coded, by logistic regression on the words that it sees and their vectors.
 
-    No row is judged by a model that was trained on a row of its group.
+    A row that is trained on is judged by a model that has seen none of its group, and the rest by all the models.
     """
     rows = np.concatenate([coded, others])
     labels = (np.arange(len(rows)) < len(coded)).astype(np.float32)
-    weights = np.concatenate([weights, np.full(len(others), _OTHERS_WEIGH * weights.sum() / max(len(others), 1))])
+    weights = np.concatenate([weights, np.ones(len(others))])
     seen = [view.words(rows) for view in views]
     meanings = np.hstack([words @ view.vectors for words, view in zip(seen, views, strict=True)])
     words = sparse.hstack(seen, "csr")
@@ -30,13 +30,18 @@ def judge_uses(
     words = words[:, columns]
 
     # The folds are fitted together, as the columns of one problem.
-    folds = groups % _FOLDS
-    counted = (weights[:, None] * (folds[rows, None] != np.arange(_FOLDS))).astype(np.float32)
+    folds = groups[rows] % _FOLDS
+    counted = (weights[:, None] * (folds[:, None] != np.arange(_FOLDS))).astype(np.float32)
+    on_coded, on_others = np.split(counted, [len(coded)])
+    on_others *= _OTHERS_WEIGH * on_coded.sum(axis=0) / np.maximum(on_others.sum(axis=0), 1)
     signs, width = 1 - 2 * labels[:, None], 1 + meanings.shape[1]
+
+    def predict(solution: Floats) -> Floats:
+        return np.asarray(solution[0] + meanings @ solution[1:width] + words @ solution[width:])
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         solution = flat.astype(np.float32).reshape(-1, _FOLDS)
-        wrongness = signs * (solution[0] + meanings @ solution[1:width] + words @ solution[width:])
+        wrongness = signs * predict(solution)
         errors = signs * special.expit(wrongness) * counted
         slope = np.vstack([errors.sum(axis=0), (errors.T @ meanings).T, words.T @ errors])
         slope[1:] += penalty * solution[1:]
@@ -47,8 +52,10 @@ def judge_uses(
     found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
     solution = found.x.astype(np.float32).reshape(-1, _FOLDS)
 
-    pulls = np.zeros((len(views), len(views[0].vectors), _FOLDS), np.float32)
-    pulls.reshape(-1, _FOLDS)[columns] = solution[width:]
-    directions = solution[1:width].reshape(len(views), -1, _FOLDS)
-    odds = sum(view.times(pull + view.vectors @ way) for view, pull, way in zip(views, pulls, directions, strict=True))
-    return np.asarray((odds + solution[0])[np.arange(len(folds)), folds] + np.log(_OTHERS_WEIGH), np.float32)
+    mean = solution.mean(axis=1)
+    pulls = np.zeros((len(views), len(views[0].vectors)), np.float32)
+    pulls.flat[columns] = mean[width:]
+    directions = mean[1:width].reshape(len(views), -1)
+    odds = mean[0] + sum(v.times(pull + v.vectors @ way) for v, pull, way in zip(views, pulls, directions, strict=True))
+    odds[rows] = predict(solution)[np.arange(len(rows)), folds]
+    return np.asarray(odds, np.float32)

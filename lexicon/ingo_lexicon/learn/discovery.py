@@ -6,7 +6,7 @@ import numpy as np
 
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints, Progress
-from ingo_lexicon.learn.findings import Finding
+from ingo_lexicon.learn.findings import Finding, voices
 from ingo_lexicon.learn.ranking import Ranking, rank
 from ingo_lexicon.learn.results import TooLittleData
 from ingo_lexicon.learn.signals import Signals, measure
@@ -16,6 +16,7 @@ from ingo_lexicon.terms import Mode
 
 FEWEST_SEEDS = 5  # messages with a known term of one category
 _MOST_USES, _MOST_USES_OF_A_WORD = 1_500_000, 2_000
+_FEWEST_CONVERSATIONS = 8
 _RELATED = 1.0
 
 
@@ -38,6 +39,8 @@ def discover(
         if not len(signals.words):
             continue
         ranking = rank(signals)
+        if not _is_established(corpus, around, rows):
+            ranking.convincing[:] = False
         for at, finding in enumerate(_findings(around, rows, category, signals, ranking)):
             if finding.word in corpus.known:
                 continue
@@ -77,6 +80,13 @@ def _seeds_by_category(corpus: Corpus, coded: Flags) -> dict[str, Ints]:
             f"隠語を探すには、同じカテゴリの既知の語を隠語として使ったメッセージが{FEWEST_SEEDS}件必要です(現在{most}件)",
         )
     return {name: np.array([*messages[name].values()]) for name in sorted(sizes) if sizes[name] >= FEWEST_SEEDS}
+
+
+def _is_established(corpus: Corpus, around: Surroundings, seeds: Flags) -> bool:
+    """Any chat has a few stray uses of known terms, and a larger one more. What resembles those is not news."""
+    conversations = len(np.unique(around.conversations[seeds]))
+    enough = max(_FEWEST_CONVERSATIONS, len(corpus) ** 0.5 / 15)
+    return bool(conversations >= enough and len(voices(corpus, around.uses[seeds]).uses) > 1)
 
 
 def _findings(

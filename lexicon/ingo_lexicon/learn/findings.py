@@ -52,7 +52,7 @@ def _turns(users: Ints) -> Ints:
     order = np.argsort(users, kind="stable")
     turns = np.empty(len(users), int)
     turns[order] = np.arange(len(users)) - np.searchsorted(users[order], users[order])
-    return turns * (users != NOBODY)
+    return np.where(users == NOBODY, 0, turns)
 
 
 def _wording(corpus: Corpus, message: int) -> set[int]:

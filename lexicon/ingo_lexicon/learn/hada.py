@@ -12,8 +12,8 @@ import numpy as np
 from ingo_lexicon.learn.chunks import LINK, MENTION, Kind
 from ingo_lexicon.learn.corpus import Corpus, Flags, Ints
 from ingo_lexicon.learn.embedding import nearest, word2vec
-from ingo_lexicon.learn.results import TooLittleData
 from ingo_lexicon.learn.findings import Finding
+from ingo_lexicon.learn.results import TooLittleData
 
 NEIGHBOURS = 20
 _MIN_COUNT = 20

@@ -9,14 +9,14 @@ from ingo_lexicon.learn.signals import USUAL_BAR, Signals
 
 _ROUNDS = 5
 _COMPANY = 0.3
-_ENOUGH_EVIDENCE = 6.0  # in log-odds
+_ENOUGH_EVIDENCE = 10.0  # in log-odds, scaled by how well the word fits the slot
 _ENOUGH_CONTEXT = 0.5
 
 
 class Weights(NamedTuple):
     """How much each signal counts. `bench/discovery.py` sets each to 0 in turn."""
 
-    literal: float = 0.4
+    literal: float = 0.33
     slot: float = 1.0
     repeats: float = 0.45
     likeness: float = 1.0
@@ -38,9 +38,9 @@ class Mixture(NamedTuple):
         for _ in range(_ROUNDS):
             mixed = shares[owners] * (ratios - 1) + 1
             chances = shares[owners] * ratios / mixed
-            coded = np.bincount(owners, chances)
+            coded = np.asarray(np.bincount(owners, chances), float)
             shares = (coded + 0.1) / (counts + 1)
-        return cls(np.bincount(owners, np.log(mixed)), counts, coded, shares, chances)
+        return cls(np.asarray(np.bincount(owners, np.log(mixed)), float), counts, coded, shares, chances)
 
     def mean(self, owners: Ints, values: Floats) -> Floats:
         """Over each word's coded mentions, shrunk towards 0."""
@@ -65,20 +65,21 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     standing_out = np.arcsinh(second.evidence) - 3 / (second.coded + 1)
     misfit = s.known_slot - second.mean(s.owners, s.slot)
     camouflage = standing_out - w.slot * (0.9 * misfit + 2 * np.maximum(misfit - s.known_slot / 2, 0))
+    camouflage -= 3 * plain.shares + 2 / (plain.counts - plain.coded + 1)
 
     # A word with no other sense has nothing to stand out from, but its vectors are not blurred either.
     slot = plain.mean(s.owners, s.slot)
     likeness = 0.33 * s.topic_likeness + 0.65 * s.slot_likeness + 0.12 * w.slot * slot + 0.25 * plain.shares
-    likeness += 0.06 * standing_out - 0.03 * np.log1p(plain.coded) - 0.45 / (plain.coded + 1)
+    likeness += 0.7 * s.reach + 0.04 * standing_out - 0.03 * np.log1p(plain.coded) - 0.6 / (plain.coded + 1)
     places = np.argsort(np.argsort(-likeness, kind="stable"))
     kinship = np.minimum(1.5 - 1.5 * np.log((places + 10) / 40), np.arcsinh(plain.evidence))
 
-    substitutes = slot > max(s.known_slot / 2, 0.4)
+    substitutes = slot > max(s.known_slot / 2, 0.3)
     company = np.maximum(plain.mean(s.owners, s.company), np.bincount(s.owners, s.company) / (plain.counts + 2))
     companions = ~substitutes & (company > _COMPANY)
     relatedness = ~substitutes * (
         np.arcsinh(np.maximum(plain.evidence, 0)) + companions * company * np.log1p(plain.counts)
     )
-    convincing = substitutes & (slot > 0.7) & (plain.evidence > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
+    convincing = substitutes & (plain.evidence * slot > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
     scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship))
     return Ranking(scores, plain, convincing, companions, relatedness)

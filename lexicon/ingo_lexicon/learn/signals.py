@@ -13,8 +13,9 @@ from ingo_lexicon.learn.surroundings import Surroundings, View, one_each
 _MOST_CODED, _MOST_OTHERS = 5_000, 12_000  # uses to train on
 _KIN, _FEWEST_KIN_USES = 10, 10
 _MOST_DEALS = 5
-_SHORTLIST = 1_500
-USUAL_BAR = 1.5
+_LINKS = 5
+_SHORTLIST, _CLOSEST = 1_500, 500
+USUAL_BAR, _UNUSUAL = 1.5, 2.2  # in standard deviations of `context`
 
 
 class Signals(NamedTuple):
@@ -24,6 +25,7 @@ class Signals(NamedTuple):
     words: Ints
     topic_likeness: Floats  # of its vector to the known terms'
     slot_likeness: Floats
+    reach: Floats  # how well chains of near neighbours lead to it from them
     # For each of their mentions:
     owners: Ints  # an index into `words`
     repeats: Floats
@@ -64,7 +66,9 @@ def measure(
     kinship[np.bincount(words, company, len(kinship)) > 0.3 * around.counts] = 0
     least = 0.5 * kinship[known].mean() if kinship[known].any() else np.inf
     kinship[[*known, *approved, *rejected]] = kinship[around.counts < _FEWEST_KIN_USES] = 0
-    trust = 0.6 * np.isin(words, [word for word in np.argsort(-kinship)[:kin] if kinship[word] > least])
+    reach = _reach(around, known, np.argsort(-kinship)[:_SHORTLIST])
+    closest = np.argsort(-(kinship + reach) * (kinship > 0))[:_CLOSEST]
+    trust = 0.6 * np.isin(words, [word for word in closest[:kin] if kinship[word] > least])
     trainer = _Trainer(around, seeds, np.isin(words, rejected), rng)
     if (unsure := np.isin(words, approved) & ~seeds).any():
         context = trainer.context(trust)
@@ -74,16 +78,17 @@ def measure(
     slot = trainer.slot(trust, expit(3 * (context - bar)))
 
     standing_out = np.bincount(words, expit(2.5 * (context - bar - 1)), len(kinship)) / np.sqrt(around.counts + 1)
-    shortlist = np.sort(np.argsort(-standing_out, kind="stable")[:_SHORTLIST])
+    shortlist = np.union1d(np.argsort(-standing_out)[:_SHORTLIST], closest)
     rows = np.flatnonzero(np.isin(words, shortlist) & ~np.isin(words, known))
     _, firsts, mentions = np.unique(around.mentions[rows], return_index=True, return_inverse=True)
     shortlist, owners = np.unique(words[rows[firsts]], return_inverse=True)
     mean = one_each(1 / around.repeats[rows], mentions, len(firsts)).T
-    ordinary = expit(3 * (bar + 0.7 - mean @ context[rows])).astype(np.float32)
+    ordinary = expit(3 * (_UNUSUAL - mean @ context[rows])).astype(np.float32)
     return Signals(
         shortlist,
         topic_likeness[shortlist],
         slot_likeness[shortlist],
+        reach[shortlist],
         owners,
         around.repeats[rows[firsts]],
         mean @ context[rows],
@@ -124,10 +129,10 @@ class _Trainer:
         return np.asarray(np.mean(odds, axis=0))
 
     def _groups(self) -> Ints:
-        """Known terms are held out by mention, and other words whole, so that none can vouch for itself."""
+        """Known terms are held out by conversation, and other words whole, so that none can vouch for itself."""
         groups = self._rng.permutation(len(self._around.counts))[self._around.words]
-        mentions = np.unique(self._around.mentions[self._seeds], return_inverse=True)[1]
-        groups[self._seeds] = self._rng.permutation(mentions.max() + 1)[mentions]
+        conversations = np.unique(self._around.conversations[self._seeds], return_inverse=True)[1]
+        groups[self._seeds] = self._rng.permutation(conversations.max() + 1)[conversations]
         return groups
 
     def _coded(self, trust: Floats) -> tuple[Ints, Floats]:
@@ -150,6 +155,21 @@ class _Trainer:
 def _bar(known_context: Floats) -> float:
     """Where the known terms' talk is much of the chat, even their own uses cannot stand far out."""
     return float(np.clip(0.6 * known_context.mean(), 0.5, USUAL_BAR))
+
+
+def _reach(around: Surroundings, known: Ints, others: Ints) -> Floats:
+    """Spread outwards from the known terms, so that each family among them has its say, and not only their mean."""
+    words = np.concatenate([known, np.setdiff1d(others, known)])
+    vectors = np.hstack([around.meanings[words], around.slots[words]])
+    likeness = np.maximum(vectors @ vectors.T, 0) * (1 - np.eye(len(words), dtype=np.float32))
+    links = likeness**2 * (likeness >= np.sort(likeness, axis=1)[:, -_LINKS:][:, :1])
+    links += links.T
+    links *= 0.9 / (links.sum(axis=1, keepdims=True) + 1e-6)
+    reached = np.zeros(len(words), np.float32)
+    for _ in range(30):
+        reached[: len(known)] = 1
+        reached = links @ reached
+    return np.asarray(np.bincount(words, np.sqrt(reached), len(around.counts)), float)
 
 
 def _own_likeness(settings: Floats, owners: Ints, ordinary: Floats, reliability: Floats) -> Floats:

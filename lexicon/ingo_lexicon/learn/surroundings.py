@@ -42,7 +42,8 @@ class Surroundings:
         size = len(corpus.words)
         self.counts = np.bincount(self.words, minlength=size)
         # One conversation's uses of a word mostly share a sense, and are not separate evidence of it.
-        mentions = _conversations(corpus)[self.messages] * size + self.words
+        self.conversations = _conversations(corpus)[self.messages]
+        mentions = self.conversations * size + self.words
         _, self.mentions, lengths = np.unique(mentions, return_inverse=True, return_counts=True)
         self.repeats = lengths[self.mentions].astype(np.float32)
 
