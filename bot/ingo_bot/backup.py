@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from sqlite_utils import Database
 
 from ingo_bot.clock import system_clock
-from ingo_bot.erasure import finish_forgetting, forget_messages, forget_some_cases
+from ingo_bot.erasure import finish_forgetting, forget_some_cases
 from ingo_bot.faults import StoreError
 from ingo_bot.settings import Settings
 from ingo_bot.store.database import connect, database_path, explained, open_existing, sole_use, transaction, verify
@@ -69,7 +69,7 @@ def _catch_up(db: Database, key: Key, forgotten: list[tuple[str, str, float]]) -
         if (community, user, time) not in already:
             records = Records(db, community, key, time)
             for ids in records.messages.written_by(user):
-                forget_messages(records, ids)
+                records.messages.erase(ids)
             while forget_some_cases(records, user):
                 pass
             finish_forgetting(records, user, learning=records.config().collecting_since is not None)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from ingo_bot.config import Config
 from ingo_bot.faults import StoreError, log_failure
@@ -40,6 +41,21 @@ def live_model(records: Records) -> Model | None:
     return Model.from_bytes(stored) if stored else None
 
 
+class _Whole(NamedTuple):
+    """The filter as last built whole. A large lexicon takes seconds to build, so a few changes are laid over it."""
+
+    filter: Filter
+    own: dict[str, Term]
+
+    def suits(self, own: dict[str, Term], changed: set[str]) -> bool:
+        uncovers_built_in = (key in self.own and key not in own and key in built_in() for key in changed)
+        return len(own) > LARGE_LEXICON and len(changed) <= LARGEST_OVERLAY and not any(uncovers_built_in)
+
+    def overlaid(self, own: dict[str, Term], changed: set[str]) -> Filter:
+        new, old = ([entries[key] for key in sorted(changed) if key in entries] for entries in (own, self.own))
+        return self.filter.with_terms(new, without=old)
+
+
 class Community:
     def __init__(
         self, id: str, platform: Platform, store: Store, settings: Settings, detectors: Sequence[Detector]
@@ -54,8 +70,8 @@ class Community:
         self.edition = 0  # counts the changes after which the same text may be judged otherwise
         self.excuses: set[str] = set()
         self._detectors = detectors
-        self._base = self.filter  # the filter as last built whole, and the entries changed since
-        self._overlay: Entries = {}
+        self._whole = _Whole(self.filter, {})
+        self._changed: set[str] = set()  # the keys changed since then
         self._changing = asyncio.Lock()
 
     @property
@@ -107,7 +123,7 @@ class Community:
                 model, filter, self.model_damaged = None, await self._build(self.own, None), True
                 with suppress(StoreError):
                     await self.store.write(self.id, lambda records: records.outbox.notify("model_damaged"))
-            self.model, self.filter, self._base, self._overlay = model, filter, filter, {}
+            self.model, self.filter, self._whole, self._changed = model, filter, _Whole(filter, self.own), set()
 
     async def configure(
         self, user: str, event: str, detail: str, change: Callable[[Config], dict[str, object]]
@@ -130,14 +146,12 @@ class Community:
         async with self._changing:
             before = {key: self.own.get(key) for key in entries}
             own = {key: term for key, term in {**self.own, **entries}.items() if term}
-            base, overlay = self._base, {**self._overlay, **entries}
-            added = [term for term in overlay.values() if term]
-            # A large lexicon takes seconds to build, so a few additions are laid over it.
-            if len(own) > LARGE_LEXICON and len(added) == len(overlay) <= LARGEST_OVERLAY:
-                filter = await asyncio.to_thread(base.with_terms, added)
+            whole, changed = self._whole, self._changed.union(entries)
+            if whole.suits(own, changed):
+                filter = await asyncio.to_thread(whole.overlaid, own, changed)
             else:
                 filter = await self._build(own, self.model)
-                base, overlay = filter, {}
+                whole, changed = _Whole(filter, own), set()
 
             def save(records: Records) -> int:
                 if also:
@@ -147,7 +161,7 @@ class Community:
                 return records.audit.add(user, event, detail, (before, entries))
 
             number = await self.store.write(self.id, save)
-            self.own, self.filter, self._base, self._overlay = own, filter, base, overlay
+            self.own, self.filter, self._whole, self._changed = own, filter, whole, changed
             self.edition += 1
             return number
 

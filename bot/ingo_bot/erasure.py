@@ -5,14 +5,9 @@ import math
 from ingo_bot.clock import DAY
 from ingo_bot.config import MAX_STRIKE_DAYS
 from ingo_bot.settings import Settings
-from ingo_bot.store.outbox import CARDS
+from ingo_bot.store.outbox import ACTIONS, CARDS
 from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
-
-
-def forget_messages(records: Records, ids: list[int]) -> int:
-    records.count_erasure()
-    return records.messages.erase(ids)
 
 
 def forget_some_cases(records: Records, user: str) -> int:
@@ -22,19 +17,30 @@ def forget_some_cases(records: Records, user: str) -> int:
         case.content = None
         records.cases.save(case)
         records.outbox.show(case)
-        records.count_erasure()
     return len(cases)
 
 
 def finish_forgetting(records: Records, user: str, *, learning: bool) -> None:
+    # Both a card and a model may hold text that has already left the store, by expiry or deletion.
+    records.count_erasure()
+    for case in records.cases.by_author(user):
+        if case.batch or case.appeal or records.outbox.posted("case", case.id):
+            records.outbox.show(case)
     # Examples from a file name no authors, so any of them may be this member's.
     for proposal in records.suggestions.all():
         if records.suggestions.prune_examples(proposal) or (proposal.from_file and proposal.suggestion.examples):
             records.outbox.add(CARDS, "suggestion", proposal.id)
     records.suggestions.drop_file_examples(before=math.inf)
-    if not learning:  # no next run will come
-        records.runs.retire_learned()
+    if not learning:
+        retire_forgetful_models(records)
     records.audit.add(user, "forget")
+
+
+def retire_forgetful_models(records: Records) -> int:
+    """Where learning is off, no next run will take a member's erased text out of the model."""
+    if count := records.runs.retire_forgetful():
+        records.outbox.add(ACTIONS, "reload", 0)
+    return count
 
 
 async def expire(store: Store, community: str, settings: Settings) -> None:
@@ -50,8 +56,12 @@ async def erase_community(store: Store, community: str) -> None:
 def _expire_some(records: Records, settings: Settings) -> int:
     before = records.now - settings.retention_days * DAY
     # Where learning has been switched off, as by unsetting Discord's permission, nothing collected may stay.
-    collected_before = before if records.config().learning(settings, records.community) else math.inf
-    if count := records.messages.expire_some(collected_before) or records.suggestions.drop_file_examples(before):
+    learning = records.config().learning(settings, records.community)
+    if count := (
+        records.messages.expire_some(before if learning else math.inf)
+        or records.suggestions.drop_file_examples(before)
+        or (0 if learning else retire_forgetful_models(records))
+    ):
         return count
     quoting = records.cases.older_than(before)
     for case in quoting:

@@ -188,3 +188,13 @@ async def test_a_webhook_cannot_edit_an_excused_embed_into_a_harmful_one(chat):
     post = chat.post("", Member("hook", automated=True), extras=("the zorblax museum",))
     await chat.click(await chat.send(post), "Not harmful")
     assert await chat.send(replace(post, extras=("selling zorblax",), edited=True))
+
+
+async def test_a_raids_card_quotes_each_kind_of_message_until_its_author_is_forgotten(chat):
+    await chat.run("add quuxel")
+    posts = [chat.post("get quuxel", BOB), *(chat.post(f"zorblax {n}", channel=f"c{n}") for n in range(20))]
+    await asyncio.gather(*map(chat.bot.receive, posts))
+    await chat.bot.idle()
+    assert "[zorblax] 0\nget [quuxel]" in words(chat.cards[0])
+    await chat.run("forget-me", BOB)
+    assert [quote.text for quote in chat.cards[0].quotes] == ["zorblax 0"]

@@ -241,3 +241,15 @@ async def test_the_worker_is_another_process_whose_errors_and_death_are_reported
         await offload(OneOffProcess, int, "x")
     with pytest.raises(BrokenExecutor):
         await offload(OneOffProcess, os._exit, 1)
+
+
+async def test_a_run_that_could_not_look_for_codewords_says_why_once(chat):
+    await chat.fill((f"user{n % 9}", f"the film starts at {n}") for n in range(120))
+    for _ in range(2):
+        chat.clock.advance(days=1)
+        await chat.bot.retrain_due()
+    await chat.bot.idle()
+    [card] = chat.cards
+    assert card.title == "Too little data to find new codewords yet"
+    assert "known" in card.text
+    assert model_in_service(chat) is not None

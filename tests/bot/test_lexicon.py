@@ -33,6 +33,8 @@ async def test_a_new_term_applies_to_the_next_message(chat, term, hit, miss):
         ("add " + "a" * 300, "at most 260"),
         ("add quuxel drgus", "“drgus” is not understood"),
         ("add quuxel mode:sometimes", "Choose from: always, context"),
+        ("add quuxel harmless", "use mode:allow"),
+        ("edit zorblax harmless", "use mode:allow"),
         ("add ZORBLAX", "already listed"),
         ("edit zorblax", "changes nothing"),
         ("remove quuxel", "not in the lexicon"),
@@ -117,7 +119,22 @@ async def test_a_large_lexicon_takes_additions_edits_and_removals(chat):
     assert "Custom" not in words(await chat.say("quuxel7"))
     assert "“cocaine”" not in await chat.run("check cocaine")
     await chat.run("remove blorp")
-    assert [bool(await chat.say(text)) for text in ("blorp", "frumple", "quuxel8")] == [False, True, True]
+    removed = await chat.ask("remove quuxel9")
+    texts = "blorp", "quuxel9", "frumple", "quuxel8"
+    assert [bool(await chat.say(text)) for text in texts] == [False, False, True, True]
+    await chat.click(removed, "Revert")
+    assert await chat.say("quuxel9")
+
+
+async def test_a_large_lexicon_is_rebuilt_only_to_bring_back_a_built_in_term(chat, monkeypatch):
+    switched_off = await chat.ask("remove cocaine")
+    await chat.run("lexicon import " + "\n".join(f"quuxel{n}" for n in range(1200)))
+    with monkeypatch.context() as patch:
+        patch.delattr("ingo_bot.community.Filter")
+        assert "Removed" in await chat.run("remove quuxel9")
+    await chat.click(switched_off, "Revert")
+    assert "“cocaine”" in await chat.run("check cocaine")
+    assert await chat.say("quuxel9") is None
 
 
 async def test_an_import_is_all_or_nothing(chat):

@@ -211,3 +211,34 @@ async def test_communities_are_known_by_the_account_that_joined_them(chat):
     await chat.bot.joined("slack:two", "bot-2")
     assert await chat.bot.known("bot-2") == ["slack:two"]
     assert await chat.bot.known("bot-3") == []
+
+
+@pytest.mark.parametrize("ending", ["collect off", "permission"])
+async def test_a_model_goes_after_forget_me_though_learning_ends_before_the_next_run(open_chat, learner, ending):
+    chat = await open_chat("discord", discord_training_permission=True)
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.run("retrain")
+    [blob] = await sealed(chat, "select model from runs")
+    await chat.run("forget-me", ANN)
+    if ending == "permission":
+        await chat.restart(discord_training_permission=False)
+        await chat.bot.maintain()
+        await chat.bot.idle()
+    else:
+        await chat.run(ending)
+    assert blob not in chat.bytes_on_disk()
+    assert chat.bot.communities.loaded[chat.id].model is None
+
+
+async def test_forget_me_reaches_cards_and_models_whose_text_has_expired_in_the_store(chat, learner):
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.say("zorblax by the gymnasium", BOB)
+    await chat.run("retrain")
+    chat.clock.advance(days=31)
+    await chat.bot.maintain()
+    await chat.run("forget-me", BOB)
+    assert "gymnasium" not in words(chat.cards[0])
+    await chat.run("retrain")
+    assert "built-in model is in service" in await chat.run("rollback")

@@ -94,7 +94,7 @@ async def settle(call: Call, id: int, choice: str, category: str | None = None, 
         await call.write(record)
         return call.done(f"suggestion.{_STATUSES[choice]}", term=shorten(term.text))
     entry = term._replace(category=category or term.category, mode=Mode(mode or term.mode))
-    if entry.mode is not term.mode:
+    if entry != term:
         await vet(call, [entry])
     number = await call.community.change_terms(call.user, "approve", entry.text, {key_of(entry): entry}, record)
     return changed(call, "changed.seed" if entry.mode is Mode.SEED else "changed.add", number, entry)

@@ -121,8 +121,10 @@ def find_entry(call: Call, term: str) -> Term:
 
 
 async def vet(call: Call, entries: Sequence[Term], *, backtest: bool = False) -> Backtest | None:
-    """Refuse a standard word as `always` and, if asked, backtest the one entry."""
+    """Refuse an entry that would flag a harmless word, or a standard one always. If asked, backtest the one entry."""
     community = call.community
+    if harmless := next((entry for entry in codewords(entries) if entry.category == HARMLESS), None):
+        raise Refusal("harmless_flags", term=shorten(harmless.text))
     archive = await call.history(BACKTEST_MESSAGES)
     if not archive.size:
         return Backtest(0, 0) if backtest and codewords(entries) else None

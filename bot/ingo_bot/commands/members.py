@@ -1,14 +1,12 @@
 """What any member can do: ask for help, report, appeal, and be forgotten."""
 
-from functools import partial
-
 from ingo_bot.cards import Card, Reply
 from ingo_bot.cases.docket import Docket
 from ingo_bot.cases.intake import tidy
 from ingo_bot.cases.screening import draft_report
 from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
-from ingo_bot.erasure import finish_forgetting, forget_messages, forget_some_cases
+from ingo_bot.erasure import finish_forgetting, forget_some_cases
 from ingo_bot.events import Post
 from ingo_bot.faults import Refusal
 from ingo_bot.store.records import Records
@@ -36,11 +34,10 @@ async def forget_me(call: Call) -> Reply:
     call.bot.intake.windows.forget(community.id, call.user)
     await call.bot.intake.flush()
     count = await store.erase(community.id, lambda records: forget_some_cases(records, call.user))
-    for ids in await call.read(lambda records: records.messages.written_by(call.user)):
-        count += await call.write(partial(forget_messages, ids=ids))
+    chunks = await call.read(lambda records: records.messages.written_by(call.user))
+    while chunks:
+        count += await call.write(lambda records: records.messages.erase(chunks.pop()))
     await call.write(lambda records: finish_forgetting(records, call.user, learning=community.learning))
-    if not community.learning:
-        await community.load_model()
     await store.scrub()
     return call.done("forgotten", count=count)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ingo_bot.cards import Card, Field, Ref, Reply
 from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
+from ingo_bot.erasure import retire_forgetful_models
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.trainer import next_run
 from ingo_bot.platform import PlatformError, Problem
@@ -57,6 +58,7 @@ async def collect(call: Call, state: str) -> Reply:
     await call.bot.trainer.close_interrupted()
     await call.bot.intake.flush()
     erased = await store.erase(community.id, lambda records: records.messages.expire_some(math.inf))
+    await call.write(retire_forgetful_models)
     await store.scrub()
     return call.done("collect.off", count=erased)
 

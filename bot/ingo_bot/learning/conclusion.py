@@ -12,17 +12,20 @@ WATCHED_GROWTH = 1.5  # a watched word is posted again once its use has grown th
 
 def conclude(records: Records, version: int, source: Source, result: Result) -> int:
     """Returns how many suggestions it posts."""
-    previous = next((run.outcome for run in records.runs.history(2) if run.version != version), None)
+    previous = next((run for run in records.runs.history(2) if run.version != version), None)
+    lacking = result.reason is not None and result.outcome != "failed"
     own = records.terms.all()
     posted = sum(_propose(records, p) for p in result.proposals if key_of(p.term) not in own)
-    figures = result.figures | {"suggestions": posted}
+    figures = result.figures | {"suggestions": posted, "lacking": int(lacking)}
     records.runs.finish(version, result.outcome, figures, result.model)
     records.audit.add(None, f"run_{result.outcome}", f"v{version}")
     # A daily run that goes well, or still lacks data, is not worth a moderator's attention.
-    routine = result.outcome == "accepted" or result.outcome == previous == "too_little"
-    if source != "schedule" or not routine:
+    asked = source != "schedule"
+    if result.outcome != "too_little" and (asked or result.outcome != "accepted"):
         key = "received" if (source, result.outcome) == ("file", "accepted") else result.outcome
         records.outbox.notify(key, version=version, reason=result.reason, **figures)
+    if lacking and (asked or not (previous and previous.figures.get("lacking"))):
+        records.outbox.notify("too_little", reason=result.reason, **figures)
     if source != "file" and result.outcome not in ("interrupted", "failed"):
         live = records.runs.live()
         records.runs.retire_forgetful(version)

@@ -37,7 +37,7 @@ def train(material: Material) -> Result:
     try:
         learned = learn(messages, terms, rejected=material.rejected, decisions=material.decisions)
     except TooLittleData as error:
-        return Result("too_little", {"messages": len(messages)}, reason={"en": str(error), "ja": error.japanese})
+        return Result("too_little", {"messages": len(messages)}, reason=_lacking(error))
     return review(material, learned, messages, messages)
 
 
@@ -72,4 +72,11 @@ def review(material: Material, learned: Learned, history: Sequence[Message], cha
             result.examples = []  # they would outlive their messages
             proposal.backtest = result
     figures |= {"messages": len(history), "decisions": len(material.decisions)}
-    return Result(outcome, figures, learned.model.to_bytes() if outcome == "accepted" else None, proposals)
+    stored = learned.model.to_bytes() if outcome == "accepted" else None
+    return Result(outcome, figures, stored, proposals, _lacking(learned.missing) if learned.missing else None)
+
+
+def _lacking(error: TooLittleData) -> dict[Language, str]:
+    """As a sentence: the learner words it to follow a colon."""
+    english = str(error)
+    return {"en": f"{english[:1].upper()}{english[1:]}.", "ja": f"{error.japanese}。"}

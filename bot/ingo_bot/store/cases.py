@@ -58,6 +58,9 @@ class Cases(Table):
     def quoting(self, author: str) -> list[Case]:
         return self._where(f"author = :author and content is not null limit {CHUNK}", author=author)
 
+    def by_author(self, author: str) -> list[Case]:
+        return self._where("author = :author", author=author)
+
     def against(self, author: str) -> list[Case]:
         """The cases that count against a member, newest first."""
         return self._where("author = :author and strike is not null order by strike desc, id desc", author=author)

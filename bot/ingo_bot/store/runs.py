@@ -41,13 +41,10 @@ class Runs(Table):
         accepted = "select id from runs where community = :community and outcome = 'accepted' order by id desc"
         self._retire(f"id not in ({accepted} limit {KEPT_MODELS})")
 
-    def retire_forgetful(self, version: int) -> None:
-        """Erase the models that learned from text which a member had erased before this run began."""
-        self._retire("source != 'file' and erasures < (select erasures from runs where id = :version)", version=version)
-
-    def retire_learned(self) -> None:
-        """Erase every model that was learned from the community's own messages."""
-        self._retire("source != 'file'")
+    def retire_forgetful(self, version: int | None = None) -> int:
+        """Erase the models that learned from text that was forgotten before a run began or, given None, by now."""
+        erasures = "runs where id = :version" if version else "communities where community = :community"
+        return self._retire(f"source != 'file' and erasures < (select erasures from {erasures})", version=version)
 
     def roll_back(self, version: int) -> None:
         sql = "update runs set outcome = 'rolled_back', model = null where community = :community and id = :version"
@@ -89,9 +86,9 @@ class Runs(Table):
             Run(id, source, started, outcome, json.loads(figures)) for id, source, started, outcome, figures in rows
         ]
 
-    def _retire(self, condition: str, **values: object) -> None:
-        self.run(
+    def _retire(self, condition: str, **values: object) -> int:
+        return self.run(
             "update runs set outcome = 'retired', model = null"
             f" where community = :community and outcome = 'accepted' and {condition}",
             **values,
-        )
+        ).rowcount

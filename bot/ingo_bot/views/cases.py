@@ -1,22 +1,22 @@
 """The cards of cases, raids, warnings and appeals."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from ingo_bot.cards import Button, Card, Field, Quote, Ref
-from ingo_bot.cases.case import Action, Case
+from ingo_bot.cases.case import Action, Case, Content
 from ingo_bot.cases.docket import choices
 from ingo_bot.cases.tuning import tunings
 from ingo_bot.platform import Ability
-from ingo_bot.views.parts import actor, quote, shorten
+from ingo_bot.views.parts import EXAMPLE_CHARACTERS, actor, quote, shorten
 from ingo_bot.views.reasons import marked, reasons
 from ingo_bot.wording import Wording
 from ingo_lexicon.terms import Severity
 
 BATCH_CHOICES = ("confirm", "dismiss", "delete", "timeout")
-LISTED = 8
+LISTED, SAMPLES = 8, 3
 _STYLES: dict[str, Literal["primary", "danger"]] = {"confirm": "primary", "delete": "danger", "timeout": "danger"}
 
 
@@ -48,7 +48,7 @@ def appeal_card(case: Case, say: Wording, abilities: frozenset[Ability]) -> Card
 
 
 def batch_card(cases: Sequence[Case], say: Wording, abilities: frozenset[Ability]) -> Card:
-    """Many cases at once. It quotes nobody: the queue has each case in full."""
+    """Many cases at once. The queue has each in full."""
 
     def tally(counts: Counter[str]) -> str:
         return say.join(f"{name} ×{count}" for name, count in counts.most_common(LISTED))
@@ -76,6 +76,7 @@ def batch_card(cases: Sequence[Case], say: Wording, abilities: frozenset[Ability
     return Card(
         title=say("batch.title", count=len(cases)),
         text=say("batch.text"),
+        quotes=_samples(cases),
         fields=tuple(field for field in fields if field.value),
         buttons=(*buttons, Button(say("batch.button.queue"), "queue")) if waiting else tuple(buttons),
         footer=f"#{min(case.id for case in cases)} – #{max(case.id for case in cases)}",
@@ -103,6 +104,16 @@ def answer_card(case: Case, say: Wording) -> Card:
 def _quotes(case: Case) -> tuple[Quote, ...]:
     content = case.content
     return (marked(content.text, content.evidence),) if content and content.text else ()
+
+
+def _samples(cases: Sequence[Case]) -> tuple[Quote, ...]:
+    """A text for each of the commonest findings, so that nobody has to act on them all unseen."""
+    alike: dict[tuple[str, ...], list[Content]] = defaultdict(list)
+    for case in cases:
+        if case.content and case.content.text:
+            alike[case.category, *case.terms].append(case.content)
+    commonest = sorted(alike.values(), key=len, reverse=True)[:SAMPLES]
+    return tuple(marked(first.text, first.evidence, EXAMPLE_CHARACTERS) for first, *_ in commonest)
 
 
 def _fields(case: Case, say: Wording) -> Iterator[Field]:

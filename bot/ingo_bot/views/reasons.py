@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ingo_bot.cards import Quote
-from ingo_bot.views.parts import quote, shorten
+from ingo_bot.views.parts import QUOTED_CHARACTERS, quote, shorten
 from ingo_bot.wording import Wording
 from ingo_filter.verdict import Evidence
 from ingo_lexicon.matching import term_key
@@ -14,8 +14,8 @@ LINES, TERMS_A_LINE, CLUES = 4, 4, 4
 _LEARNED = ("polarity", "harm")
 
 
-def marked(text: str, evidence: Sequence[Evidence]) -> Quote:
-    return quote(text, [(e.start, e.end) for e in _telling(evidence)])
+def marked(text: str, evidence: Sequence[Evidence], limit: int = QUOTED_CHARACTERS) -> Quote:
+    return quote(text, [(e.start, e.end) for e in _telling(evidence)], limit)
 
 
 def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True) -> str:
