@@ -53,8 +53,8 @@ def judge_uses(
     solution = found.x.astype(np.float32).reshape(-1, _FOLDS)
 
     mean = solution.mean(axis=1)
-    pulls = np.zeros((len(views), len(views[0].vectors)), np.float32)
-    pulls.flat[columns] = mean[width:]
+    ends = np.cumsum([len(view.vectors) for view in views])
+    pulls = np.split(np.bincount(columns, mean[width:], ends[-1]).astype(np.float32), ends[:-1])
     directions = mean[1:width].reshape(len(views), -1)
     odds = mean[0] + sum(v.times(pull + v.vectors @ way) for v, pull, way in zip(views, pulls, directions, strict=True))
     odds[rows] = predict(solution)[np.arange(len(rows)), folds]

@@ -8,7 +8,7 @@ from ingo_lexicon.learn.corpus import Flags, Floats, Ints
 from ingo_lexicon.learn.signals import USUAL_BAR, Signals
 
 _ROUNDS = 5
-_COMPANY = 0.3
+_COMPANY = _SLOT = 0.3
 _ENOUGH_EVIDENCE = 10.0  # in log-odds, scaled by how well the word fits the slot
 _ENOUGH_CONTEXT = 0.5
 
@@ -74,9 +74,9 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     places = np.argsort(np.argsort(-likeness, kind="stable"))
     kinship = np.minimum(1.5 - 1.5 * np.log((places + 10) / 40), np.arcsinh(plain.evidence))
 
-    substitutes = slot > max(s.known_slot / 2, 0.3)
+    substitutes = slot > max(s.known_slot / 2, _SLOT)
     company = np.maximum(plain.mean(s.owners, s.company), np.bincount(s.owners, s.company) / (plain.counts + 2))
-    companions = ~substitutes & (company > _COMPANY)
+    companions = (slot < _SLOT) & (company > _COMPANY)
     relatedness = ~substitutes * (
         np.arcsinh(np.maximum(plain.evidence, 0)) + companions * company * np.log1p(plain.counts)
     )

@@ -63,10 +63,10 @@ def measure(
 
     # The known terms are few, so their closest kin lend their uses.
     kinship = (topic_likeness + 2 * slot_likeness) * around.counts / (around.counts + 5)
+    reach = _reach(around, known, np.argsort(-kinship)[:_SHORTLIST])
     kinship[np.bincount(words, company, len(kinship)) > 0.3 * around.counts] = 0
     least = 0.5 * kinship[known].mean() if kinship[known].any() else np.inf
     kinship[[*known, *approved, *rejected]] = kinship[around.counts < _FEWEST_KIN_USES] = 0
-    reach = _reach(around, known, np.argsort(-kinship)[:_SHORTLIST])
     closest = np.argsort(-(kinship + reach) * (kinship > 0))[:_CLOSEST]
     trust = 0.6 * np.isin(words, [word for word in closest[:kin] if kinship[word] > least])
     trainer = _Trainer(around, seeds, np.isin(words, rejected), rng)

@@ -53,16 +53,7 @@ class Surroundings:
         self.slots = factorise(self._slot_counts(beside, size), _SLOT_DIMENSIONS)
         self.meanings = np.hstack([self.topics, 0.7 * centred(vectors)])
 
-        itself, nothing = sparse.eye_array(size, dtype=np.float32, format="csr"), np.zeros(len(uses))
-        self.slot_views = [
-            View(
-                one_each(weight * (words != NOBODY) * (words != self.words), words, size),
-                itself,
-                self._own(nothing),
-                self.meanings,
-            )
-            for words, weight in zip(beside, _OFFSETS.values(), strict=True)
-        ]
+        self.slot_views = self._slot_views(beside)
         bags = _weighted_bags(corpus)
         message = one_each(np.ones(len(uses)), self.messages, len(corpus))
         self._message = self._bag_view(message, bags, 0.5)
@@ -87,7 +78,7 @@ class Surroundings:
         counts = self.counts[self.words]
         rows = np.flatnonzero((counts >= 8) & (rng.random(len(counts)) < np.minimum(1, 30 / counts) / self.repeats))
         rows = rows[np.argsort(rng.permutation(len(self.counts))[self.words[rows]], kind="stable")[:_MOST_STUDIED]]
-        parts = [self.meanings[:, _TOPIC_DIMENSIONS:]] * len(self.slot_views) + [self.topics] * 2
+        parts = [view.vectors[:, _TOPIC_DIMENSIONS:] for view in self.slot_views] + [self.topics] * 2
         points = np.hstack([view.words(rows) @ part for view, part in zip(self.views, parts, strict=True)])
         middle, total = points.sum(axis=0) / max(len(rows), 1), max(len(rows), 1)
         points -= middle
@@ -106,6 +97,19 @@ class Surroundings:
         pieces = np.split(axes / scales, np.cumsum([part.shape[1] for part in parts])[:-1])
         self._axes = [part @ piece for part, piece in zip(parts, pieces, strict=True)]
         self._origin = middle @ axes / scales
+
+    def _slot_views(self, beside: Sequence[Ints]) -> list[View]:
+        """The edge of the message is seen as one more word."""
+        width = len(self.counts) + 1
+        itself, vectors = (
+            sparse.eye_array(width, dtype=np.float32, format="csr"),
+            np.pad(self.meanings, ((0, 1), (0, 0))),
+        )
+        nothing = sparse.csr_array((len(self.uses), width), dtype=np.float32)
+        return [
+            View(one_each(weight * (words != self.words), words % width, width), itself, nothing, vectors)
+            for words, weight in zip(beside, _OFFSETS.values(), strict=True)
+        ]
 
     def _bag_view(self, picks: Any, bags: Any, floor: float) -> View:
         """The words of the picked messages, scaled to about unit length."""
