@@ -233,3 +233,18 @@ async def test_the_ladder_still_climbs_under_a_timeout_rule(chat):
     for _ in range(2):
         await chat.say("zorblax")
     assert [action[2] for action in chat.service.actions if action[0] == "timeout"] == [60, 1440]
+
+
+async def test_the_queue_puts_appeals_first_and_lists_each_case_once(chat):
+    for _ in range(4):
+        await chat.say("zorblax", Member("cat"))
+    await chat.click(await chat.say("zorblax", ANN), "Warn")
+    await chat.run("policy set drugs delete")
+    await chat.say("zorblax", BOB)
+    for member in (ANN, BOB):
+        await chat.run("appeal a joke", member)
+    pages = [await chat.ask(f"queue {page}") for page in (1, 2)]
+    titles = [card.title for page in pages for card in page.cards[:-1]]
+    assert titles == ["Appeal in case #5", "Appeal in case #6", *(f"Case #{n}: Drugs" for n in range(1, 5))]
+    assert "Granted" in words(await chat.click(pages[0], "Grant appeal"))
+    assert "5 in all" in await chat.run("queue")

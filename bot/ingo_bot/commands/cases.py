@@ -12,7 +12,7 @@ from ingo_bot.commands.command import PAGE, Call, Page, command
 from ingo_bot.faults import Refusal
 from ingo_bot.store.records import Records
 from ingo_bot.store.terms import key_of
-from ingo_bot.views.cases import BATCH_CHOICES, case_card
+from ingo_bot.views.cases import BATCH_CHOICES, appeal_card, case_card
 from ingo_bot.views.parts import shorten
 from ingo_lexicon.matching import check_term
 
@@ -24,10 +24,16 @@ TERMS_A_PAGE = 15
 
 @command("queue", PAGE)
 async def queue(call: Call, page: int = 1) -> Reply:
-    shown = Page(page, CASES_A_PAGE, await call.read(lambda records: records.cases.count("open")))
-    if not shown.total:
+    def turn_to(records: Records) -> tuple[Page, list[Case]]:
+        """Appeals come first: a member is waiting for the answer."""
+        appeals = records.cases.appealed()
+        shown = Page(page, CASES_A_PAGE, records.cases.count("open") + sum(c.status != "open" for c in appeals))
+        first = shown.of(appeals)
+        return shown, [*first, *records.cases.waiting(shown.size - len(first), max(0, shown.offset - len(appeals)))]
+
+    shown, cases = await call.read(turn_to)
+    if not cases:
         return call.done("queue.empty")
-    cases = await call.read(lambda records: records.cases.waiting(shown.size, shown.offset))
     heading = Card(call.say("queue.title"), footer=shown.footer(call.say), buttons=shown.buttons(call, "queue"))
     return Reply((*(_private_card(call, case) for case in cases), heading))
 
@@ -128,4 +134,5 @@ async def _in_docket(call: Call, step: Callable[[Docket], T]) -> T:
 
 
 def _private_card(call: Call, case: Case) -> Card:
-    return case_card(case, call.say, call.community.abilities, private=True)
+    draw = appeal_card if case.appeal else case_card
+    return draw(case, call.say, call.community.abilities, private=True)

@@ -8,6 +8,7 @@ from ingo_bot.store.keys import Damaged
 from ingo_bot.store.table import CHUNK, Table
 
 NOISY_DECISIONS = 5
+_APPEALED = "json_extract(state, '$.appeal') = 'open'"
 
 
 class TermRecord(NamedTuple):
@@ -65,9 +66,13 @@ class Cases(Table):
         """The cases that count against a member, newest first."""
         return self._where("author = :author and strike is not null order by strike desc, id desc", author=author)
 
+    def appealed(self) -> list[Case]:
+        return self._where(f"{_APPEALED} order by id")
+
     def waiting(self, limit: int, offset: int) -> list[Case]:
-        """Open cases, gravest and then oldest first."""
-        return self._where("status = 'open' order by severity desc, id limit :n offset :m", n=limit, m=offset)
+        """Open cases that are not under appeal, gravest and then oldest first."""
+        condition = f"status = 'open' and ({_APPEALED}) is not true"
+        return self._where(f"{condition} order by severity desc, id limit :n offset :m", n=limit, m=offset)
 
     def decided(self, since: float, limit: int) -> list[Case]:
         return self._where(

@@ -25,6 +25,7 @@ create index cases_by_message on cases (community, message);
 create index cases_by_author on cases (community, author, strike);
 create index cases_by_status on cases (community, status, severity desc);
 create index cases_by_batch on cases (community, batch) where batch is not null;
+create index cases_appealed on cases (community) where json_extract(state, '$.appeal') = 'open';
 create index cases_to_expire on cases (community, created) where status = 'open' or content is not null;
 create index cases_to_anonymise on cases (community, created) where author != '';
 create table excuses (

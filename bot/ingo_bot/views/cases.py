@@ -40,8 +40,8 @@ def case_card(case: Case, say: Wording, abilities: frozenset[Ability], *, privat
     )
 
 
-def appeal_card(case: Case, say: Wording, abilities: frozenset[Ability]) -> Card:
-    card = case_card(case, say, abilities)
+def appeal_card(case: Case, say: Wording, abilities: frozenset[Ability], *, private: bool = False) -> Card:
+    card = case_card(case, say, abilities, private=private)
     if case.content and case.content.appeal:
         card = replace(card, text=say("appeal.reason_follows"), quotes=(*card.quotes, quote(case.content.appeal)))
     return replace(card, title=say("appeal.title", id=case.id), tone="warning" if case.appeal == "open" else card.tone)
