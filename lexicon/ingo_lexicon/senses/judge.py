@@ -42,6 +42,8 @@ _MOST_AGAINST = 2.0
 _SMALL_TALK = 0.7  # any talk leans this far against, which says nothing
 _EARLIER_SHARE = 0.9
 
+_positive = (0.0).__lt__
+
 Clues = tuple[tuple[str, float], ...]
 Source = tuple[Senses, Scopes]
 
@@ -124,11 +126,12 @@ class Judge:
             words.update(" ".join(filter(None, map(self._packs.classes.get, words))).split())
 
         @cache
-        def suspicions(category: str) -> list[float]:
-            """For each passage, the pull of the words in and beside it that point to the category."""
-            tables = [self._packs.tables.get(scope, {}) for scopes in pack_scopes(category) for scope in scopes]
-            weights = [table.get(NEARBY, {}) for table in (*tables, self._learned.tables.get(category, {}))]
-            own = [sum(max(w[word], 0) for w in weights for word in w.keys() & words) for words in passages]
+        def suspicions(families: Scopes, learned: str | None) -> list[float]:
+            """For each passage, the pull towards the coded sense of the words in and beside it."""
+            tables = [self._packs.tables[family] for family in families]
+            tables += [self._learned.tables[learned]] if learned else []
+            weights = [table.get(NEARBY, {}).get for table in tables]
+            own = [sum(sum(filter(_positive, map(w, words, repeat(0.0)))) for w in weights) for words in passages]
             return [own[at] + sum(own[max(at - 1, 0) : at + 2]) for at in range(len(own))]
 
         by_term = defaultdict[Term, list[Hit]](list)
@@ -136,11 +139,13 @@ class Judge:
             by_term[hit.term].append(hit)
         ranked = []
         for term, found in by_term.items():
-            prior = self._packs.pull(pack_scopes(term.category)[0])(TERM, name_of(term))
-            nearby = suspicions(term.category)
-            best = nlargest(MOST_USES, [(nearby[hit.start // _PASSAGE], at) for at, hit in enumerate(found)])
+            scopes = pack_scopes(term.category)
+            prior = self._packs.tables.get(term.category, {}).get(TERM, {}).get(name_of(term), 0.0)
+            learned = term.category if term.category in self._learned.tables else None
+            nearby = suspicions(tuple(family for family, *_ in scopes), learned)
+            best = sorted(found, key=lambda hit: -nearby[hit.start // _PASSAGE])[:MOST_USES]
             # Each term gets its turn before any gets many.
-            ranked += [(prior + pull - turn, found[at]) for turn, (pull, at) in enumerate(best, 1)]
+            ranked += [(prior + nearby[hit.start // _PASSAGE] - turn, hit) for turn, hit in enumerate(best)]
         return [hit for _, hit in nlargest(MOST_USES, ranked, key=itemgetter(0))]
 
 
