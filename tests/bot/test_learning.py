@@ -253,3 +253,10 @@ async def test_a_run_that_could_not_look_for_codewords_says_why_once(chat):
     assert card.title == "Too little data to find new codewords yet"
     assert "known" in card.text
     assert model_in_service(chat) is not None
+
+
+async def test_approving_a_word_that_was_added_by_hand_meanwhile_keeps_that_entry(chat, learner):
+    await chat.run("retrain")
+    await chat.run("add quuxel threat context high backtest:skip")
+    await chat.click(chat.cards[0], "Approve")
+    assert "quuxel — Threat · context · severity high" in await chat.run("list")

@@ -93,6 +93,8 @@ async def settle(call: Call, id: int, choice: str, category: str | None = None, 
     if choice != "approve":
         await call.write(record)
         return call.done(f"suggestion.{_STATUSES[choice]}", term=shorten(term.text))
+    if (listed := call.community.own.get(key_of(term))) and listed.mode is not Mode.ALLOW:
+        term = listed  # added by hand meanwhile, with a moderator's own choices
     entry = term._replace(category=category or term.category, mode=Mode(mode or term.mode))
     if entry != term:
         await vet(call, [entry])

@@ -38,7 +38,8 @@ def _fields(proposal: Proposal, say: Wording) -> Iterator[Field]:
         yield Field(say("suggestion.use"), say(key, uses=found.uses, users=found.users))
     if any(found.trend):
         yield Field(say("suggestion.trend"), sparkline(found.trend))
-    yield Field(say("suggestion.mode"), f"{say.name('mode', found.mode)}: {say(f'mode_help.{found.mode}')}")
+    mode = say("suggestion.mode_text", mode=say.name("mode", found.mode), help=say(f"mode_help.{found.mode}"))
+    yield Field(say("suggestion.mode"), mode)
     if found.mode is not Mode.SEED:
         yield backtest_field(proposal.backtest, say)
     if proposal.status != "pending" and proposal.moderator:
