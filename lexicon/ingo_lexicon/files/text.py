@@ -15,6 +15,7 @@ from ingo_lexicon.errors import IngoError
 LONGEST_LINE = 2_000_000  # characters
 HEAD = 1 << 20  # the bytes from which the encoding and the format are told
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp1252"]  # cp932 is Shift_JIS as Windows writes it
+_FEWEST_PAIRS = 0.001  # of the bytes; with fewer double-byte characters, nothing tells £20 from ｣20
 
 # Chat shrinks to about a fifth, and one message repeated to about a 300th.
 _FREELY_UNPACKED = 64 << 20
@@ -89,9 +90,17 @@ def _encoding(head: bytes, name: str) -> str:
         end -= 4
     # Chat is too messy to be ruled out for its mess, and too terse for its language to be told.
     matches = from_bytes(head[:end], 8, 4096, math.inf, ENCODINGS, preemptive_behaviour=False, language_threshold=2)
-    if not (best := matches.best()):
+    if not matches:
         raise BadFile(name, "this is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252")
-    return "utf-8-sig" if any("utf_8" in match.could_be_from_charset for match in matches) else best.encoding
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return "utf-8-sig"
+    # In a short file one rare kanji counts as mess, so bytes that pair up count against that.
+    best = min(matches, key=lambda match: match.chaos - match.multi_byte_usage)
+    unpaired = max(match.multi_byte_usage for match in matches) < _FEWEST_PAIRS
+    only_apostrophes = best.encoding == "cp932" and head.replace(b"\x92", b"").isascii()  # it’s, or it痴
+    if len(matches) > 1 and (unpaired or only_apostrophes):
+        raise BadFile(name, "this could be Shift_JIS or Windows-1252: save it as UTF-8 (in Excel, as CSV UTF-8)")
+    return best.encoding
 
 
 class _Rewound(io.RawIOBase):
