@@ -228,7 +228,8 @@ class Discord(Driver):
         }[kind]
 
     async def edit(self, id, text=None, **extra):
-        self.fake.messages[id] |= extra | ({} if text is None else {"content": text, "edited_timestamp": d.JOINED})
+        written = {} if text is None else {"content": text, "edited_timestamp": datetime.now(UTC).isoformat()}
+        self.fake.messages[id] |= extra | written
         await self._emit("MESSAGE_UPDATE", self.fake.messages[id])
 
     async def repeat(self, id):

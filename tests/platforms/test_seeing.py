@@ -23,9 +23,10 @@ async def test_a_link_preview_and_a_repeated_event_make_no_second_alert(chat):
     assert len(chat.alerts) == await chat.count("cases") == 1
 
 
-async def test_pinning_an_old_message_is_no_edit(chat):
-    old = {"discord": {"id": str(10**18)}, "slack": {"ts": "1600000000.000001"}}[chat.name]
-    id = await chat.say("ann", "wibble", **old)
+@pytest.mark.parametrize("last_edit", [None, "2023-01-01T00:00:00+00:00"])
+async def test_pinning_an_old_message_is_no_edit(chat, last_edit):
+    old = {"discord": {"id": str(10**18), "edited_timestamp": last_edit}, "slack": {"ts": "1600000000.000001"}}
+    id = await chat.say("ann", "wibble", **old[chat.name])
     await chat.command("add", term="wibble")
     await chat.restart()
     await chat.edit(id, pinned=True)
@@ -124,6 +125,25 @@ async def test_an_archived_thread_keeps_its_channels_exemption(discord):
     await discord.command("policy exempt", channel="games")
     await discord.edit(old["id"], "zorblax")
     assert discord.alerts == []
+
+
+@pytest.mark.parametrize("seen_archiving", [True, False])
+async def test_unarchiving_a_thread_is_no_edit_of_its_title(discord, seen_archiving):
+    thread = discord.fake.add_thread("wibble", discord.channel("games"), discord.user("ann"))
+    archived = thread | {"thread_metadata": thread["thread_metadata"] | {"archived": True}}
+
+    async def update(*states):
+        for state in states:
+            await discord.fake.emit("THREAD_UPDATE", state)
+            await discord.settle()
+
+    if seen_archiving:
+        await update(thread, archived)
+    await discord.command("add", term="wibble")
+    await update(thread)
+    assert discord.alerts == []
+    await update(archived, thread | {"name": "zorblax"})
+    assert "⟦zorblax⟧" in discord.alert
 
 
 async def test_the_text_chat_of_a_voice_channel(discord):

@@ -12,6 +12,7 @@ from discord import app_commands
 
 from ingo_bot.events import Member
 from ingo_bot.platform import PlatformError
+from ingo_bot.recent import Recent
 from ingo_plugins.discord.commands import build_commands, click
 from ingo_plugins.discord.errors import NO_ACCESS, UNKNOWN_GUILD, translated
 from ingo_plugins.discord.reading import WRITTEN, community_of, member_of, post_of, server_of, title_of
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
     from ingo_bot.bot import Bot
 
 log = logging.getLogger(__name__)
-_PREVIEW_DELAY = timedelta(minutes=15)
+_FRESH = timedelta(minutes=15)
+_ARCHIVED_TITLES = 50_000
 
 
 class Listener:
@@ -31,6 +33,7 @@ class Listener:
         self._tree, self._bot, self._started = tree, bot, started
         self.commands = build_commands(bot)
         self._registered = False
+        self._titles: Recent[int, int] = Recent(_ARCHIVED_TITLES)  # hashed; discord.py forgets an archived thread
 
     def events(self) -> dict[str, Callable[..., Coroutine[Any, Any, None]]]:
         return {name: getattr(self, name) for name in dir(self) if name.startswith("on_")}
@@ -45,8 +48,8 @@ class Listener:
         await self._bot.receive(post_of(message, message.guild.id, channel, edited=edited))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
-        # A pin is reported as an edit. So is a link preview, but that comes at once.
-        if event.message.edited_at or discord.utils.utcnow() - event.message.created_at < _PREVIEW_DELAY:
+        # A pin is reported as an edit. So is a link preview, but that comes soon after the text was written.
+        if discord.utils.utcnow() - (event.message.edited_at or event.message.created_at) < _FRESH:
             await self.on_message(event.message, edited=True)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
@@ -64,13 +67,16 @@ class Listener:
         await self._bot.receive(title_of(thread, author, edited=edited))
 
     async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
+        if after.archived:
+            self._titles.put(after.id, hash(after.name))
         if before.name != after.name:
             await self.on_thread_create(after, edited=True)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        """A thread back from the archive, where its title may have changed unseen."""
+        """A thread back from the archive. Anyone's reply brings it back, so only a title known to be new counts."""
         guild = self._client.get_guild(event.guild_id)
-        if guild and not event.thread and (thread := guild.get_thread(event.thread_id)):
+        thread = guild.get_thread(event.thread_id) if guild and not event.thread else None
+        if thread and self._titles.get(thread.id) not in (None, hash(thread.name)):
             await self.on_thread_create(thread, edited=True)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
