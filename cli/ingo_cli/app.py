@@ -4,7 +4,6 @@ import io
 import logging
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 
 import typer
 
@@ -24,8 +23,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [wanted] if wanted in panels else panels:
         function = name.replace("-", "_")
-        if find_spec(f"ingo_cli.{function}"):
-            app.command(name, rich_help_panel=panels[name])(getattr(import_module(f"ingo_cli.{function}"), function))
+        app.command(name, rich_help_panel=panels[name])(getattr(import_module(f"ingo_cli.{function}"), function))
     return app
 
 

@@ -1,14 +1,16 @@
 """ingo demo"""
 
 import os
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from ingo_bot.events import Language
 
 
 def demo(
     language: Annotated[
-        Literal["en", "ja"] | None, typer.Option(help="Of the sample and the cards. By default, your system's.")
+        Language | None, typer.Option(help="Of the sample and the cards. By default, your system's.")
     ] = None,
 ) -> None:
     """Watch ingo find a new codeword in an invented chat, in under a minute. It needs no token, and keeps nothing."""

@@ -4,10 +4,11 @@ import json
 import sys
 import textwrap
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
+from ingo_bot.events import Language
 from ingo_cli.common import out
 from ingo_plugins.discord.invite import PORTAL, application_of, invite_link
 from ingo_plugins.slack.manifest import APPS, manifest
@@ -61,7 +62,7 @@ def init(
     config: Annotated[Path, typer.Option(metavar="FILE", envvar="INGO_CONFIG", help="Where to write.")] = Path(
         "ingo.toml"
     ),
-    language: Annotated[Literal["en", "ja"] | None, typer.Option(help="Of these steps, and of the bot.")] = None,
+    language: Annotated[Language | None, typer.Option(help="Of these steps, and of the bot.")] = None,
     application_id: Annotated[
         int | None, typer.Option(help="Discord's, for the invite link, if no token is set.")
     ] = None,

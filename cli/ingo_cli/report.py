@@ -1,20 +1,15 @@
 """ingo report"""
 
 import os
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ingo_bot.events import Language
 from ingo_cli.common import Config, Lexicon, ModelFolder, NoPacks, err, progress_bars
 from ingo_cli.inputs import Cluster, Dates
 from ingo_lexicon.errors import IngoError
-
-
-class Language(StrEnum):
-    EN = "en"
-    JA = "ja"
 
 
 def report(
@@ -77,7 +72,7 @@ def report(
         summary = summarise(settings, community)
         contents = report_community(summary, now.date(), may_learn=settings.may_learn(summary.community))
         usual = summary.language
-    page = render(contents, language.value if language else usual, now)
+    page = render(contents, language or usual, now)
     # It quotes members, so it is for its owner's eyes alone.
     with open(out, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as written:
         written.write(page)

@@ -13,7 +13,7 @@ Span = tuple[int, int]
 GAP = "…"
 _ROOMS = (4000, 3400, 2800, 2200, 1700, 1300, 1000, 800, 600, 450, 330, 240, 170, 120, 80, 50, 30, 20, 10)
 # Control codes, direction overrides and half surrogates would change or break what stands around them.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Piece(NamedTuple):
@@ -36,7 +36,7 @@ def roomiest(render: Callable[[int], T], fits: Callable[[T], bool], most: int = 
 
 def clip(text: str, room: int) -> str:
     """Printable text, at most `room` wide."""
-    text = _UNPRINTABLE.sub("\ufffd", text[: room + 1])
+    text = UNPRINTABLE.sub("\ufffd", text[: room + 1])
     if width(text) <= room:
         return text
     return text.encode("utf-16-le")[: 2 * (room - 1)].decode("utf-16-le", "ignore") + GAP
@@ -59,7 +59,7 @@ def parts(field: Field, room: int) -> list[str | Ref]:
 
 def pieces(quote: Quote, room: int) -> list[Piece]:
     """The quote on one line, cut to about `room` characters around its marks, as marked and unmarked runs."""
-    text = _UNPRINTABLE.sub("\ufffd", quote.text.replace("\r", " ")).replace("\n", "↵")
+    text = UNPRINTABLE.sub("\ufffd", quote.text.replace("\r", " ")).replace("\n", "↵")
     wanted = [(max(start, 0), min(end, len(text))) for start, end in quote.marks]
     wanted = [(start, end) for start, end in wanted if start < end]
     marks = _merged(wanted)

@@ -1,6 +1,5 @@
 """A report as HTML. The page has no script and loads nothing."""
 
-import re
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -16,6 +15,7 @@ from ingo_bot.wording import Wording
 from ingo_filter import Evidence
 from ingo_lexicon.learn.results import Example
 from ingo_lexicon.terms import CATEGORIES
+from ingo_plugins.fitting import UNPRINTABLE
 from ingo_plugins.report.chart import chart
 from ingo_plugins.report.contents import Report
 
@@ -23,8 +23,6 @@ TERMS = 12  # shown at once; the rest unfold
 MOST_TERMS = 500
 MOST_CANDIDATES = 24
 QUOTED_CHARACTERS = 160
-
-_UNSHOWN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def render(report: Report, language: Language, now: datetime) -> str:
@@ -64,7 +62,7 @@ def render(report: Report, language: Language, now: datetime) -> str:
         first_terms=TERMS,
         candidates=report.candidates[:MOST_CANDIDATES],
     )
-    return _UNSHOWN.sub("\ufffd", page)
+    return UNPRINTABLE.sub("\ufffd", page)
 
 
 def _pieces(text: str, found: Iterable[Evidence | Example]) -> Iterator[tuple[str, bool]]:
