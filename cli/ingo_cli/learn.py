@@ -95,6 +95,8 @@ def _print_json(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> No
 
 
 def _print_text(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> None:
+    from ingo_bot.views.parts import examples
+
     for rank, s in enumerate(found, 1):
         facts = [s.category, f"like {s.stands_for}" if s.stands_for else "", f"score {s.score:.1f}", f"{s.uses} uses"]
         facts += [f"{s.users} people" if s.users else ""]
@@ -102,6 +104,6 @@ def _print_text(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> No
         out.print(f"{rank:>3}", name, printable(f" {', '.join(filter(None, facts))}"), soft_wrap=True)
         if result := tried.get(s.term):
             out.print(f"    Worth review. As `{s.mode}`, it would have flagged {result.flagged} messages.")
-            for example in s.examples:
-                out.print("     ", marked(example.text, [(example.start, example.end)]), soft_wrap=True)
+            for quote in examples(s.examples):
+                out.print("     ", marked(quote.text, quote.marks), soft_wrap=True)
     err.print(f"{sum(s.worth_review for s in found)} of {len(found)} are worth review.")

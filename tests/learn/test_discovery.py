@@ -112,6 +112,30 @@ def test_copies_of_one_message_cannot_plant_a_word():
     assert "fizzwick" not in listed(learn(chat(ENGLISH) + copies, TERMS))
 
 
+def test_a_few_stray_hits_of_known_terms_make_nothing_worth_review():
+    innocent = [message for message in chat(ENGLISH) if message.channel != "market"]
+    stray = [
+        message._replace(text=message.text.replace("soup", "zorbex")) for message in innocent if "soup" in message.text
+    ]
+    learned = learn(innocent + stray[:6], TERMS)
+    assert learned.suggestions
+    assert not to_review(learned)
+
+
+def test_offers_that_open_with_the_word_are_found():
+    def opening(message):
+        word = next(w for w in ("胡桃", "ゾルベクス", "キロノン", "ヴァントリク") if w in message.text)
+        return message._replace(text=f"{word} {message.text.replace(word, '')}")
+
+    offers = [opening(m) if m.channel == "market" else m for m in chat(JAPANESE, {"胡桃": 15})]
+    assert to_review(learn(offers, known_terms(JAPANESE))) == {"胡桃"}
+
+
+def test_an_approved_word_leads_to_the_next():
+    approved = [*TERMS, Term("walnut", "drugs", Mode.CONTEXT)]
+    assert to_review(learn(chat(ENGLISH, {"walnut": 120, "moss": 15}), approved)) == {"moss"}
+
+
 def test_says_what_is_missing(messages):
     with pytest.raises(TooLittleData, match="needs 100 messages, and has 7"):
         learn(messages[:7], TERMS)

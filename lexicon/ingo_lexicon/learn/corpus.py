@@ -1,6 +1,6 @@
 """Messages tokenised once, into flat arrays that every learner shares."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -87,10 +87,6 @@ class Corpus:
         places, messages = uses + offset, self.message_of[uses]
         inside = (places >= self.starts[messages]) & (places < self.starts[messages + 1])
         return np.where(inside, self.tokens.take(places, mode="clip"), NOBODY)
-
-    def sentences(self, messages: Iterable[int]) -> Iterator[list[str]]:
-        for message in messages:
-            yield [self.words[word] for word in self.tokens[self.starts[message] : self.starts[message + 1]].tolist()]
 
     def spelling(self, use: int) -> str:
         """How the word was written here, after folding."""

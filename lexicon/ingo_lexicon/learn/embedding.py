@@ -74,7 +74,7 @@ def nearest(vectors: Floats, word: int, count: int) -> Ints:
     """The words most like this one, nearest first."""
     others = np.flatnonzero(vectors.any(axis=1) & vectors[word].any())
     others = others[others != word]
-    return others.take(np.argsort(-(vectors @ vectors[word])[others], kind="stable")[:count])
+    return np.asarray(others[np.argsort(-(vectors @ vectors[word])[others], kind="stable")[:count]])
 
 
 class _Sentences:
