@@ -23,7 +23,7 @@ from ingo_lexicon.tokens import NOUN, WORD, is_japanese
 _INVENTED_WEIGHT = 6.0
 _WEAK_LABELS = {FORUMS: 0.35, TWEETS: 0.3, "ja-board": 0.7}  # the weight of a coded use from each
 _FALSE_ALARM_COST, _FALSE_ABUSE_COST = 2.0, 1.4
-_FORUM_ODDS = 1.7  # an everyday word is likelier to be coded in these forums than in chat, in log-odds
+_FORUM_ODDS = 2.0  # an everyday word is likelier to be coded in these forums than in chat, in log-odds
 _CODED_ANYWHERE = 0.99  # but not one with this share of coded uses
 _MOST_USES = 1200  # of one term in one sense, from one source
 _UNSEEN_SHARE = 0.3
