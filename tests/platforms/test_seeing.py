@@ -110,11 +110,12 @@ async def test_a_forum_title_and_its_renaming(discord):
         await fake.emit("THREAD_CREATE", thread | {"newly_created": True})
     await discord.say("ann", "zorblax", type=18)  # Discord's own notice repeats the title
     assert discord.mention("ann") in discord.alert
-    for thread in (bad, good | {"name": "more zorblax"}):
-        await fake.emit("THREAD_UPDATE", thread)
-    await discord.settle()
+    await discord.say("ben", "more zorblax", good["id"], type=4)  # the notice of a new name
     first, second = discord.alerts
     assert "more ⟦zorblax⟧" in second
+    assert discord.mention("ben") in second
+    await discord.click(second, "Delete")
+    assert fake.channels[good["id"]]["name"] == "—"
     await discord.click(first, "Delete")
     assert fake.channels[bad["id"]]["name"] == "—"
 
@@ -127,23 +128,11 @@ async def test_an_archived_thread_keeps_its_channels_exemption(discord):
     assert discord.alerts == []
 
 
-@pytest.mark.parametrize("seen_archiving", [True, False])
-async def test_unarchiving_a_thread_is_no_edit_of_its_title(discord, seen_archiving):
-    thread = discord.fake.add_thread("wibble", discord.channel("games"), discord.user("ann"))
-    archived = thread | {"thread_metadata": thread["thread_metadata"] | {"archived": True}}
-
-    async def update(*states):
-        for state in states:
-            await discord.fake.emit("THREAD_UPDATE", state)
-            await discord.settle()
-
-    if seen_archiving:
-        await update(thread, archived)
-    await discord.command("add", term="wibble")
-    await update(thread)
+async def test_unarchiving_a_thread_is_no_edit_of_its_title(discord):
+    thread = discord.fake.add_thread("zorblax", discord.channel("games"), discord.user("ann"))
+    await discord.fake.emit("THREAD_UPDATE", thread)
+    await discord.settle()
     assert discord.alerts == []
-    await update(archived, thread | {"name": "zorblax"})
-    assert "⟦zorblax⟧" in discord.alert
 
 
 async def test_the_text_chat_of_a_voice_channel(discord):

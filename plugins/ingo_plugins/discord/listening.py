@@ -12,7 +12,6 @@ from discord import app_commands
 
 from ingo_bot.events import Member
 from ingo_bot.platform import PlatformError
-from ingo_bot.recent import Recent
 from ingo_plugins.discord.commands import build_commands, click
 from ingo_plugins.discord.errors import NO_ACCESS, UNKNOWN_GUILD, translated
 from ingo_plugins.discord.reading import WRITTEN, community_of, member_of, post_of, server_of, title_of
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _FRESH = timedelta(minutes=15)
-_ARCHIVED_TITLES = 50_000
 
 
 class Listener:
@@ -33,7 +31,6 @@ class Listener:
         self._tree, self._bot, self._started = tree, bot, started
         self.commands = build_commands(bot)
         self._registered = False
-        self._titles: Recent[int, int] = Recent(_ARCHIVED_TITLES)  # hashed; discord.py forgets an archived thread
 
     def events(self) -> dict[str, Callable[..., Coroutine[Any, Any, None]]]:
         return {name: getattr(self, name) for name in dir(self) if name.startswith("on_")}
@@ -58,26 +55,13 @@ class Listener:
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         await self._deleted(event.guild_id, event.channel_id, event.message_ids)
 
-    async def on_thread_create(self, thread: discord.Thread, edited: bool = False) -> None:
+    async def on_thread_create(self, thread: discord.Thread) -> None:
         if self._client.user and thread.owner_id == self._client.user.id:
             return
         author = Member(str(thread.owner_id))
         with suppress(PlatformError), translated():  # the event has no roles, and exemptions need them
             author = member_of(thread.owner or await thread.guild.fetch_member(thread.owner_id))
-        await self._bot.receive(title_of(thread, author, edited=edited))
-
-    async def on_thread_update(self, before: discord.Thread, after: discord.Thread) -> None:
-        if after.archived:
-            self._titles.put(after.id, hash(after.name))
-        if before.name != after.name:
-            await self.on_thread_create(after, edited=True)
-
-    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        """A thread back from the archive. Anyone's reply brings it back, so only a title known to be new counts."""
-        guild = self._client.get_guild(event.guild_id)
-        thread = guild.get_thread(event.thread_id) if guild and not event.thread else None
-        if thread and self._titles.get(thread.id) not in (None, hash(thread.name)):
-            await self.on_thread_create(thread, edited=True)
+        await self._bot.receive(title_of(thread, author))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._bot.deleted(community_of(event.guild_id), str(event.thread_id), None)

@@ -19,6 +19,7 @@ WRITTEN = {
     discord.MessageType.reply,
     discord.MessageType.chat_input_command,
     discord.MessageType.context_menu_command,
+    discord.MessageType.channel_name_change,  # a thread's new title, and the only event that says who wrote it
 }
 
 
@@ -52,21 +53,22 @@ def parents_of(channel: object) -> tuple[str, ...]:
 
 
 def post_of(message: discord.Message, server: int, channel: object, *, edited: bool = False) -> Post:
+    renames = message.type is discord.MessageType.channel_name_change
     return Post(
         community=community_of(server),
         channel=str(message.channel.id),
-        id=str(message.id),
+        id=f"{TITLE_PREFIX}{message.channel.id}" if renames else str(message.id),
         author=member_of(message.author),
         text=message.content,
         time=message.created_at,
         extras=tuple(filter(None, _extras(message))),
         parents=parents_of(channel),
         link=f"https://discord.com/channels/{server}/{message.channel.id}/{message.id}",
-        edited=edited,
+        edited=edited or renames,
     )
 
 
-def title_of(thread: discord.Thread, author: Member, *, edited: bool) -> Post:
+def title_of(thread: discord.Thread, author: Member) -> Post:
     return Post(
         community=community_of(thread.guild.id),
         channel=str(thread.id),
@@ -76,7 +78,6 @@ def title_of(thread: discord.Thread, author: Member, *, edited: bool) -> Post:
         time=thread.created_at or discord.utils.snowflake_time(thread.id),
         parents=parents_of(thread),
         link=thread.jump_url,
-        edited=edited,
     )
 
 
