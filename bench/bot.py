@@ -1,9 +1,13 @@
 """The whole bot through each real client library on loopback, with collection on, and again while it retrains.
 
     python bench/bot.py [--messages FILE] [--rate 2000] [--seconds 10] [--platform discord|slack]
+    python bench/bot.py --soak 600 [--messages FILE] [--rate 500] [--platform discord|slack]
 
 The fake service runs in a process of its own and keeps to its timetable, so a message's latency counts from when it
 was due, however far the bot has fallen behind. One message in a hundred carries a listed term.
+
+A soak prints the bot's resident memory each minute. A day passes in that minute, so the bot retrains in every one,
+and keeps text for two.
 """
 
 import argparse
@@ -14,16 +18,22 @@ import json
 import multiprocessing
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import psutil
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from fakes import discord, slack
 from ingo_bot.bot import Bot
+from ingo_bot.clock import Clock, system_clock
 from ingo_bot.events import Caller, Member, Post
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
@@ -34,6 +44,7 @@ from platforms.drivers import Discord, Slack
 
 AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 100
 PATIENCE = 60  # seconds for a backlog to clear
+SOAK_DAY = 60  # seconds
 
 
 def texts(file: Path | None) -> Iterator[str]:
@@ -49,6 +60,10 @@ def texts(file: Path | None) -> Iterator[str]:
         lines = [" ".join(pair) for both in pairs for pair in both]
     for number, line in enumerate(itertools.cycle(lines)):
         yield f"{line} {number}" + ("" if number % HIT_EVERY else " zorblax")
+
+
+def resident_megabytes() -> float:
+    return float(psutil.Process().memory_info().rss / 1e6)
 
 
 def frame(service: Any, number: int, text: str) -> tuple[str, str]:
@@ -87,6 +102,8 @@ class TimedBot(Bot):
     stored: dict[str, float]
 
     async def receive(self, post: Post) -> None:
+        if self._clock is not system_clock:
+            post = replace(post, time=self._clock())
         await super().receive(post)  # a case is stored when this returns
         self.stored[post.id] = time.monotonic()
 
@@ -109,7 +126,9 @@ async def phase(bot: TimedBot, pipe: Connection, count: int, rate: float) -> str
     return figures + (f"; to a stored case: median {median:.1f} ms, p99 {p99:.1f} ms" if rate < 1e6 else "")
 
 
-async def measure(name: str, pipe: Connection, folder: Path, rate: int, seconds: int) -> None:
+@asynccontextmanager
+async def connected(name: str, pipe: Connection, clock: Clock = system_clock) -> AsyncIterator[tuple[TimedBot, Caller]]:
+    """A bot that is set up, collecting and warm, and its admin."""
     host, community, alerts = pipe.recv()
     {"discord": discord, "slack": slack}[name].point_at(host)
     platform = (
@@ -117,39 +136,69 @@ async def measure(name: str, pipe: Connection, folder: Path, rate: int, seconds:
         if name == "discord"
         else StandaloneSlack(slack.BOT_TOKEN, slack.APP_TOKEN, None)
     )
-    async with TimedBot(Settings(data_dir=folder, discord_training_permission=True), [platform]) as bot:
-        gc.freeze()  # as `ingo run` does
-        running, admin = asyncio.create_task(bot.run()), Caller(community, alerts, Member("1", admin=True))
-        await asyncio.sleep(4)  # to connect
-        for command in ("setup", "add zorblax drugs", "collect on"):
-            await bot.command_line(admin, command)
-        await phase(bot, pipe, 500, 500)
+    with TemporaryDirectory() as folder:
+        settings = Settings(data_dir=Path(folder), discord_training_permission=True, retention_days=2)
+        async with TimedBot(settings, [platform], clock=clock) as bot:
+            gc.freeze()  # as `ingo run` does
+            running, admin = asyncio.create_task(bot.run()), Caller(community, alerts, Member("1", admin=True))
+            await asyncio.sleep(4)  # to connect
+            for command in ("setup", "add zorblax drugs", "collect on"):
+                await bot.command_line(admin, command)
+            await phase(bot, pipe, 500, 500)
+            yield bot, admin
+            await bot.trainer.stop()
+            await bot.idle()  # the last alerts go out while the service still listens
+            running.cancel()
+            await asyncio.wait([running])
+    pipe.send(None)
+
+
+async def measure(name: str, pipe: Connection, rate: int, seconds: int) -> None:
+    async with connected(name, pipe) as (bot, admin):
         print(f"{name:8}offered {rate:,}/s ", await phase(bot, pipe, rate * seconds, rate), flush=True)
         print(f"{name:8}flat out        ", await phase(bot, pipe, rate * seconds, 1e6), flush=True)
         await bot.command_line(admin, "retrain")
         figures = await phase(bot, pipe, rate * seconds, rate)
         print(f"{name:8}while retraining", figures, "" if bot.trainer.runs else "(the run ended early)", flush=True)
-        running.cancel()
-        await asyncio.wait([running])
-    pipe.send(None)
+
+
+async def soak(name: str, pipe: Connection, rate: int, seconds: int) -> None:
+    start = datetime.now(UTC)
+
+    def hurried() -> datetime:
+        return start + timedelta(days=(datetime.now(UTC) - start).total_seconds() / SOAK_DAY)
+
+    async with connected(name, pipe, hurried) as (bot, admin):
+        for done in range(0, seconds, SOAK_DAY):
+            length = min(SOAK_DAY, seconds - done)
+            await bot.command_line(admin, "retrain")
+            figures = await phase(bot, pipe, rate * length, rate)
+            await bot.maintain()
+            kept, runs = await bot.store.read(admin.community, lambda r: (r.messages.count(), r.runs.history()))
+            models = sum(run.outcome in ("accepted", "retired") for run in runs)
+            state = f"{resident_megabytes():4.0f} MB, {kept:,} kept, {models} models from {len(runs)} runs"
+            print(f"{name:8}{done + length:4} s: {state};", figures, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--messages", type=Path, help="real chat to send, in any format that `ingo scan` reads")
-    parser.add_argument("--rate", type=int, default=2000, help="messages a second to offer")
+    parser.add_argument("--rate", type=int, help="messages a second to offer: 2,000, or 500 in a soak")
     parser.add_argument("--seconds", type=int, default=10, help="of each phase")
+    parser.add_argument("--soak", type=int, metavar="SECONDS", help="watch memory for this long, on each platform")
     parser.add_argument("--platform", choices=("discord", "slack"), help="by default, both")
     options = parser.parse_args()
-    print("Target: 2,000 messages/s held, and a p99 under 50 ms")
+    print("Target:", "flat memory" if options.soak else "2,000 messages/s held, and a p99 under 50 ms")
     for name in [options.platform] if options.platform else ["discord", "slack"]:
         ours, theirs = multiprocessing.Pipe()
         service = multiprocessing.get_context("spawn").Process(
             target=play_service, args=(name, options.messages, theirs), daemon=True
         )
         service.start()
-        with TemporaryDirectory() as folder:
-            asyncio.run(measure(name, ours, Path(folder), options.rate, options.seconds))
+        if options.soak:
+            asyncio.run(soak(name, ours, options.rate or 500, options.soak))
+        else:
+            asyncio.run(measure(name, ours, options.rate or 2000, options.seconds))
         service.join(10)
 
 
