@@ -6,9 +6,9 @@ from ingo_lexicon.memo import Memo
 
 VOICING = "\u3099\u309a"
 
-# Cyrillic and Greek letters are real words elsewhere, so they are read as Latin only in context.
+# Cyrillic and Greek letters, € and ¡ have their own use, so they are read as Latin only in context.
 FOREIGN_LOOKALIKES = dict(
-    zip("авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ", "abcdehhijklmopqstyxwnrbabenikmvoptuxwc", strict=True)
+    zip("авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ€¡", "abcdehhijklmopqstyxwnrbabenikmvoptuxwcei", strict=True)
 )
 
 _SINGLE = dict(zip("ɑɡıłøđħß¢‘’ʼ‐‑‒–−〜○◯●゛゜", [*"agilodh", "ss", *"c'''-----~〇〇〇", *VOICING], strict=True))

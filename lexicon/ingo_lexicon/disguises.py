@@ -8,12 +8,13 @@ from ingo_lexicon.memo import Memo
 
 MASK = "*"
 CHUNK = re.compile(r"[a-z0-9@$!|+*#_~`.'\\-]+")
-SPACED = re.compile(r"(?<![a-z0-9'@$*])[a-z0-9@$](?:[\s.,/|*_~+-]{1,3}[a-z0-9@$](?![a-z0-9'])){2,}")
+_SPACER = r"(?:[\s.,:/|*_~+-]|[^\w\x00-\x7f\s])"  # past ASCII, any punctuation or emoji
+SPACED = re.compile(rf"(?<![a-z0-9'@$*])[a-z0-9@$](?:{_SPACER}{{1,3}}[a-z0-9@$](?![a-z0-9'])){{2,}}")
 
 _LONGEST, _LONGEST_WORD = 80, 24
 _CORE = re.compile(r"([^a-z0-9@$]*)([a-z0-9@$].*?)([^a-z0-9$]*)", re.DOTALL)
-_TRIPLE = re.compile(r"([a-z])\1\1+")
-_ODD_LETTERS = re.compile(r"([a-z])(?:\1\1|(?<![aeiou])v[^aeiouy])")  # a stretch, or v for u
+_STRETCH = re.compile(r"([a-z])\1(?:\1+|(?<=[ahikuy]))")  # English hardly ever doubles these six
+_ODD_LETTERS = re.compile(rf"{_STRETCH.pattern}|[b-df-hj-np-tv-z]v[^aeiouy]")  # a stretch, or v for u
 _SEPARATORS = re.compile(r"[^a-z0-9@$!]+")
 _MASKED = re.compile(r"[a-z]+(?:[*#]+[a-z]*)+")
 _QUANTITY = re.compile(r"\d[\d.,]*[a-z]{0,2}|\$[\d.,]+[a-z]?")
@@ -57,13 +58,13 @@ def _plain_words(core: str) -> Iterator[str]:
         # Shorter results would read "e.g" and "h3" as words.
         if 2 < len(word) <= _LONGEST_WORD and word.isalpha():
             yield word
-        if word.isalpha() and _TRIPLE.search(word):
+        if word.isalpha() and _STRETCH.search(word):
             yield from _unstretched(word)
 
 
 def _unstretched(word: str) -> Iterator[str]:
-    """A letter typed three times or more stands for one or two. Two stay two, or "good" would be "god"."""
-    pieces = _TRIPLE.split(word)
+    """A stretched letter stands for one or two. An ordinary pair is no stretch, or "good" would be "god"."""
+    pieces = _STRETCH.split(word)
     runs = len(pieces) // 2
     for counts in product((1, 2), repeat=min(runs, 4)):
         lengths = iter(counts)

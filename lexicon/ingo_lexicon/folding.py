@@ -110,8 +110,12 @@ def _sources(old: str, new: str, start: int) -> Iterator[tuple[int, int, bool]]:
 def _as_latin(match: re.Match[str]) -> str:
     """соcаine is cocaine, but Russian stays Russian."""
     word, text = match[0], match.string
-    beside = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
-    mixed = any(c.isascii() and c.isalpha() for c in beside)
+    before, after = text[max(match.start() - 9, 0) : match.start()], text[match.end() : match.end() + 9]
+    beside = [c.isascii() and c.isalpha() for c in (before[-1:], after[:1])]
+    if word[0].isalpha():
+        mixed = any(beside) or (len(word) == 1 and any(map(_LONE_LETTER.match, (before[::-1], after))))
+    else:
+        mixed = all(beside)
     if mixed or (len(word) > 2 and all(c in FOREIGN_LOOKALIKES for c in word)):
         return "".join(FOREIGN_LOOKALIKES.get(c, c) for c in word)
     return word
@@ -125,6 +129,7 @@ def _voiced(match: re.Match[str]) -> str:
 _ONE_ENCODED = (
     "%[0-7][0-9a-f]|%[cd][0-9a-f]%[89ab][0-9a-f]|%e[0-9a-f](?:%[89ab][0-9a-f]){2}|%f[0-4](?:%[89ab][0-9a-f]){3}"
 )
+_LONE_LETTER = re.compile(r"(?:[ .][α-ԯ])*[ .][a-zA-Z]\b")  # the next of a word that is spaced out
 _FIRST, _SECOND = itemgetter(1), itemgetter(2)
 
 _CHARACTERS = Step(re.compile("[^ -~\nぁ-ゖァ-ー一-鿿、。]"), lambda match: PLAIN[ord(match[0])])
@@ -138,7 +143,7 @@ _STEPS = (
     Step(re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda match: unquote(match[0]), "%"),
     _CHARACTERS,
     *(Step(re.compile(f"(?s).?{mark}[{VOICING}]*"), _voiced, mark) for mark in VOICING),
-    Step(re.compile("[α-ԯ][α-ԯ]*"), _as_latin),
+    Step(re.compile("[α-ԯ€¡][α-ԯ]*"), _as_latin),
     *_MARKUP,
     Step(re.compile(r"([ぁ-ゖァ-ー])\1\1+"), _FIRST),
 )

@@ -31,14 +31,20 @@ from ingo_lexicon.tokens import (
 
 HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
-_LOOKALIKES = dict(zip("力夕工口二卜八才千匕ぁぃぅぇぉゃゅょ", "かたえろにとはおちひあいうえおやゆよ", strict=True))
+_LOOKALIKES = dict(zip("力夕工口二卜八才千匕亻ぁぃぅぇぉゃゅょ", "かたえろにとはおちひいあいうえおやゆよ", strict=True))
 _KANJI_LIKE_KANA = frozenset("力夕工口二卜八才千匕")
 _MASK = "〇"
 _STRETCH = "ー~"
+_LONG_MARKS = "ー~-—―一"  # what can be typed for ー
 _DRAWL = "ー~ぁぃぅぇぉっァィゥェォッ"
 _SENTENCE_END = re.compile("[。!?\n]")
 _KATAKANA = re.compile("[ァ-ヶ]")
+_KANJI = re.compile("[一-鿿]")
+_WEDGE = re.compile("[*×☀-➿🌀-🫿](?<=[ぁ-ー一-鿿].)(?=[ぁ-ー一-鿿])")  # a mask or an emoji inside a word
 _DISTINCTIVE = 5  # a term this long does not turn up by chance across words
+_ROUGH = str.maketrans(
+    "かこがごさそざぞたとだどなのばぼまもらろるずむ", "けけげげせせぜぜててででねねべべめめれれりじみ"
+)  # うざい, うぜえ
 # What can follow a stem, by the last kana of the dictionary form.
 _ENDINGS = {
     "う": "わいえおっ",
@@ -75,8 +81,13 @@ class JapaneseMatcher:
         for entry in entries:
             skeleton = entry.text.translate(SKELETON)
             by_pattern[skeleton].append((entry, False))
+            if "ー" in entry.text[:-1]:
+                by_pattern[entry.text.replace("ー", "一").translate(SKELETON)].append((entry, False))
             for ending in _ENDINGS.get(entry.text[-1], "") if len(skeleton) > 1 else "":
                 by_pattern[skeleton[:-1] + ending.translate(SKELETON)].append((entry, True))
+            if entry.text[-1] == "い" and len(skeleton) > 2 and entry.term.mode is Mode.ALWAYS:
+                for stem in {skeleton[:-1], skeleton[:-2] + skeleton[-2].translate(_ROUGH)}:
+                    by_pattern[stem].append((entry, True))
             if entry.text.endswith("する") and len(skeleton) > 2:
                 for ending in "しさせ":
                     by_pattern[skeleton[:-2] + ending].append((entry, True))
@@ -84,6 +95,15 @@ class JapaneseMatcher:
         self._automaton = CharwiseDoubleArrayAhoCorasick(list(by_pattern))
 
     def find(self, folded: Folded) -> list[Hit]:
+        hits, text = self._find_as_typed(folded), folded.text
+        if _WEDGE.search(text):
+            # An emoji often ends a sentence, so it is read as a mark that does.
+            plain = _WEDGE.sub(lambda wedge: _MASK if wedge[0] in "*×" else "!", text)
+            found = self._find_as_typed(Folded(plain))
+            hits += [hit for hit in found if plain[hit.start : hit.end] != text[hit.start : hit.end]]
+        return hits
+
+    def _find_as_typed(self, folded: Folded) -> list[Hit]:
         hits = self._find_unmasked(folded)
         return hits + self._masked._find_unmasked(folded) if _MASK in folded.text and self._masked else hits
 
@@ -129,7 +149,7 @@ def _word_end(folded: Folded, entry: Entry, start: int, end: int) -> int | None:
     if entry.open_start and entry.open_end:
         return end
     first, last = folded.token_at(start), folded.token_at(end - 1)
-    if len(listed) >= _DISTINCTIVE:
+    if len(listed) >= _DISTINCTIVE and not _inside_verb(first, start):
         # Sudachi cuts unknown words anywhere, so only a longer word that it knows rules this one out.
         if first is not last or not first.base:
             return end if _apart(text, start, entry.open_start) and _apart(text, end, entry.open_end) else None
@@ -155,6 +175,12 @@ def _inflection_end(folded: Folded, entry: Entry, start: int, end: int) -> int |
     return None
 
 
+def _inside_verb(token: Token, at: int) -> bool:
+    """楽しんじゃえ is not しんじゃえ. One kana too many at the front of a verb may be Sudachi's slip."""
+    stem = token.surface[: at - token.start]
+    return token.pos == VERB and (len(stem) > 1 or bool(_KANJI.match(stem)))
+
+
 def _is_grammar(folded: Folded, start: int, end: int) -> bool:
     """The particles of 雨だしね are not しね, and the potential 死ねない is not the command 死ね."""
     first, last = folded.token_at(start), folded.token_at(end - 1)
@@ -178,7 +204,7 @@ def _could_spell(typed: str, entry: Entry) -> bool:
     listed = entry.text
     if len(typed) < 3 and entry.term.mode is Mode.CONTEXT and entry.term.category in TRADE_CATEGORIES:
         return False  # える and ねた are everywhere, and whoever writes a cover word has no need to disguise it
-    if sum(map(typed.count, _STRETCH)) < listed.count("ー") and len(listed) <= _DISTINCTIVE:
+    if sum(map(typed.count, _LONG_MARKS)) < listed.count("ー") and len(listed) <= _DISTINCTIVE:
         return False
     if _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:
         return False
@@ -199,6 +225,8 @@ def _another_word(folded: Folded, listed: str, start: int, end: int) -> bool:
         edges = len(before), len(before) + len(word)
         return any(t.base and t.start < edge < t.end for t in tokenize(before + word + after) for edge in edges)
     if first is not last:
+        if len(listed) > 3 and (_KANJI.search(listed) or last.surface == "ん"):
+            return False  # 覚|セイ|剤 and こ|かい|ん are too long to be chance
         # ニー|だ and マン|さん end in grammar. A hiragana word with ー in it is a stretch, however it is cut.
         stretched = any(mark in typed for mark in _STRETCH) and not _KATAKANA.search(typed)
         return last.pos in (PARTICLE, AUXILIARY, SUFFIX) and not (stretched or _KATAKANA.search(last.surface))
