@@ -8,7 +8,7 @@ from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, VERB, WORD, To
 _NOUNS = (NOUN, WORD)
 _CONTENT = (*_NOUNS, VERB, ADJECTIVE, ADJECTIVAL_NOUN)
 # English has no tagger here, so a content word is any but these.
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """a an the this that these those some any all each every no not and or but if so as than then because of to in on
     at by for from with about into up out off over i me my you your u ur he him his she her it its we us our they them
     their who what which when where why how there here am is are was were be been being do does did have has had will
@@ -35,7 +35,7 @@ class Phrase(NamedTuple):
 
 
 def content_words(tokens: Sequence[Token]) -> list[Token]:
-    return [token for token in tokens if token.pos in _CONTENT and token.lemma not in _FUNCTION_WORDS]
+    return [token for token in tokens if token.pos in _CONTENT and token.lemma not in FUNCTION_WORDS]
 
 
 def phrases(words: Sequence[Token]) -> Iterator[tuple[Token, Token]]:

@@ -50,6 +50,13 @@ def test_a_term_flags_only_in_its_coded_sense(term, coded, literal):
     assert term in {e.term for e in verdict.dismissed}
 
 
+@pytest.mark.parametrize(("empty", "text"), [("for", "widget for spanner"), ("有る", "widgetある spanner")])
+def test_a_function_word_is_a_clue_only_for_want_of_a_better(empty, text):
+    check = with_weights(-1, {empty: 3, "spanner": 1}).check
+    assert senses(check(text))["widget"].clues == (("spanner", 1),)
+    assert len(senses(check(text.removesuffix(" spanner")))["widget"].clues) == 1
+
+
 def test_clues_are_the_neighbours_that_tipped_it_either_way():
     coded, literal = (
         senses(PACKS.check("野菜を吸ってハイになった"))["野菜"],

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import Folded, fold
+from ingo_lexicon.polarity import FUNCTION_WORDS
 from ingo_lexicon.terms import Term
 from ingo_lexicon.tokens import is_japanese
 
@@ -28,7 +29,7 @@ UNSEEN = "?"  # in place of a term that the dictionary has not met
 EDGE = "|"  # in place of a word past the end of the message
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*|'s\b|\d+|\S")
-_GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|[!-#%-/:-@[-`{-~、。「」・]|[為居]る|an?|the|and|or|of|to|in|on|at|is|was|be")
+_GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|[!-#%-/:-@[-`{-~、。「」・]|[為居有成]る|無い|此[のれ]|其[のれ]|'s|im")
 _REACH = 240  # characters each way
 _JAPANESE_REACH = 60
 _SHORT_MESSAGE = 8  # words; each counts for less in a longer one
@@ -77,8 +78,8 @@ def role_for(name: str, role: str) -> str:
 
 
 def is_telling(word: str) -> bool:
-    """Particles and punctuation have their pull, but they explain nothing to a reader."""
-    return not _GRAMMAR.fullmatch(word)
+    """Function words and punctuation have their pull, but they explain nothing to a reader."""
+    return word not in FUNCTION_WORDS and not _GRAMMAR.fullmatch(word)
 
 
 def share(words: int) -> float:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
-from itertools import repeat
+from itertools import islice, repeat
 from operator import itemgetter, mul
 from typing import NamedTuple
 
@@ -198,10 +198,8 @@ def _clues(weighing: Weighing, use: Use, spellings: Mapping[str, str]) -> Clues:
         elif role in OF_THE_TERM or " " in word:
             continue
         totals[word] = totals.get(word, 0.0) + pull
-    sign, clues = 1 if weighing.odds >= 0 else -1, list[tuple[str, float]]()
-    for word, pull in sorted(totals.items(), key=itemgetter(1), reverse=sign > 0):
-        if pull * sign < _FAINTEST_CLUE or len(clues) == _CLUES:
-            break
-        if is_telling(word):
-            clues.append((spellings.get(word, word), round(pull, 2)))
-    return tuple(clues)
+    sign = 1 if weighing.odds >= 0 else -1
+    words = sorted((w for w in totals if totals[w] * sign >= _FAINTEST_CLUE), key=totals.__getitem__, reverse=sign > 0)
+    # In "kill you", "you" is all the explanation there is.
+    shown = list(islice(filter(is_telling, words), _CLUES)) or [word for word in words if word.isalpha()][:1]
+    return tuple((spellings.get(word, word), round(totals[word], 2)) for word in shown)
