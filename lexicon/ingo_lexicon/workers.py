@@ -4,6 +4,7 @@ import gc
 import logging
 import multiprocessing
 import os
+import re
 import signal
 import threading
 from collections import deque
@@ -79,6 +80,8 @@ def collect_less() -> None:
 
 @contextmanager
 def _connect(address: str) -> Iterator[Executor]:
+    if not re.fullmatch(r"(\w+://)?[^\s/]+:\d{1,5}", address):  # Dask would try it until its time-out
+        raise IngoError(f"{address!r} is not a Dask scheduler's address, which has the form tcp://HOST:PORT")
     try:
         from distributed import Client, KilledWorker
         from distributed.client import ClosedClientError

@@ -118,3 +118,9 @@ def test_a_cluster_gives_the_same_verdicts_though_a_worker_is_killed(small_chunk
         with open_executor(cluster.scheduler_address) as executor:
             assert flags(scan_in_chunks(messages(), RECIPE, flags_only, executor)) == on_one_core(chat(400))
         assert cluster.workers[0].pid != victim
+
+
+@pytest.mark.parametrize("address", ["tcp://", "127.0.0.1", "tcp://127.0.0.1:port"])
+def test_a_malformed_cluster_address_is_refused_at_once(address):
+    with pytest.raises(IngoError, match="HOST:PORT"), open_executor(address):
+        pass
