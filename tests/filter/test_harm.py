@@ -29,6 +29,11 @@ def test_padding_neither_hides_abuse_nor_adds_up_to_it():
     assert not Filter().check(padding * 2).flagged
 
 
+def test_links_and_named_emoji_are_not_read_as_prose():
+    assert learned_score(Filter(), ":shut_your_mouth: https://example.org/nobody-wants-you-here") == 0
+    assert Filter().check(f":smile: {IMPLICIT}").flagged
+
+
 def test_not_harmful_lowers_the_score_and_a_later_confirm_undoes_that():
     dismissed = [Decision(IMPLICIT, False)]
     before = learned_score(Filter(), IMPLICIT)

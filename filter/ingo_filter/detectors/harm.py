@@ -1,5 +1,6 @@
 """Abuse that no single term gives away: the learned score, with the other detectors' findings added in."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from heapq import nlargest
@@ -17,6 +18,7 @@ from ingo_lexicon.tokens import AUXILIARY, PARTICLE, SYMBOL, Token
 
 _WORTH_WEIGHING = -1.5  # log-odds; below it no sensitivity would flag, and Sudachi is spared
 _PLAINLY_INNOCENT = 0.02  # as the sense detector's score
+_NOT_PROSE = re.compile(r"https?://[!-~]+|:[a-z0-9_+-]{2,60}:")  # links and named emoji
 _CLUES = 4
 _FAINTEST_CLUE = 0.2
 
@@ -29,6 +31,8 @@ class HarmDetector:
     def __call__(self, reading: Reading, findings: Sequence[Evidence]) -> list[Evidence]:
         """The worst passage, if it is worth a second look."""
         text, hits = _without_innocent(reading, findings) if findings or reading.allowed else (reading.folded.text, [])
+        if ":" in text:
+            text = _NOT_PROSE.sub(lambda match: " " * len(match[0]), text)
         worst = None
         for start, end in passages(text):
             passage = text[start:end]
