@@ -81,7 +81,8 @@ def lists(around, vectors, known, rng):
     signals = measure(around, seeds, (), (), rng)
     yield "all signals", best(signals)
     for name in Weights._fields:
-        yield f"without {name}", best(signals, Weights(**{name: 0}))
+        if name != "grammar" or around.frames:
+            yield f"without {name}", best(signals, Weights(**{name: 0}))
     yield "without kin", best(measure(around, seeds, (), (), rng, kin=0))
     nouns = np.setdiff1d(around.words, known)
     yield "nearest in word2vec", nouns[np.argsort(-vectors[nouns] @ vectors[known].mean(axis=0))]

@@ -92,6 +92,26 @@ def test_nothing_is_worth_review_when_nothing_is_new(topics):
     assert not to_review(learn(chat(topics), known_terms(topics)))
 
 
+def test_a_japanese_noun_that_serves_as_an_adverb_is_listed_but_not_worth_review():
+    learned = learn(chat(JAPANESE, {"胡桃": 15, "毎日": 12, "ほとんど": 12}), known_terms(JAPANESE))
+    assert {"毎日", "ほとんど"} <= listed(learned)
+    assert to_review(learned) == {"胡桃"}
+
+
+def with_offers(offers):
+    nouns, frames, remarks = ENGLISH["market"]
+    return chat(ENGLISH | {"market": (nouns, f"{frames}|{offers}", remarks)}, {"walnut": 15})
+
+
+def test_an_english_unit_is_not_worth_review():
+    assert to_review(learn(with_offers("need a gram of {}|selling {} 10 a gram|who has a gram"), TERMS)) == {"walnut"}
+
+
+def test_an_english_adverb_or_pronoun_is_not_worth_review():
+    offers = "selling tonight|who has tonight free for {}|need it tonight|I can deliver tonight quietly"
+    assert not {"tonight", "it"} & to_review(learn(with_offers(offers), TERMS))
+
+
 def test_literal_uses_of_the_packs_words_are_no_seeds():
     innocent = [m._replace(text=m.text.replace("サラダ", "野菜")) for m in chat(JAPANESE) if m.channel != "market"]
     learned = learn(innocent, pack_terms())

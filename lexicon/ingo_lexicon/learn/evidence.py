@@ -1,8 +1,10 @@
 """Turn a finding into a suggestion that a moderator can judge."""
 
 from collections import Counter
+from functools import cache
 
 import numpy as np
+from sudachipy import Dictionary
 
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT
@@ -10,12 +12,14 @@ from ingo_lexicon.learn.corpus import NOBODY, Corpus, Ints
 from ingo_lexicon.learn.findings import FEWEST_VOICES, Finding, voices
 from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.results import Example, Suggestion
+from ingo_lexicon.polarity import FUNCTION_WORDS
 from ingo_lexicon.terms import Mode
 from ingo_lexicon.tokens import is_japanese, tokenize
 
 _EXAMPLES, _SLICES = 3, 8
 _SPELLINGS_COMPARED = 30
 _NEARLY_ALL = 0.8
+_dictionary = cache(Dictionary)
 
 
 def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | None:
@@ -31,7 +35,7 @@ def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | 
         category=finding.category,
         mode=Mode.ALWAYS if only_coded else Mode.CONTEXT,
         score=round(finding.score, 3),
-        worth_review=finding.convincing and len(heard.uses) >= FEWEST_VOICES,
+        worth_review=finding.convincing and len(heard.uses) >= FEWEST_VOICES and _can_name_a_thing(term),
         stands_for=None if finding.stands_for is None else corpus.known[finding.stands_for].text,
         examples=tuple(_example(corpus, use) for use in shown[:_EXAMPLES]),
         uses=len(uses),
@@ -58,6 +62,13 @@ def _is_coinage(term: str) -> bool:
     if is_japanese(term):
         return len(term) > 2 and not all(token.base for token in tokenize(term))
     return any(map(str.isdigit, term)) and sum(map(str.isalpha, term)) > 1 and len(term) > 3
+
+
+def _can_name_a_thing(term: str) -> bool:
+    """Nouns that serve as adverbs (毎日, ほとんど) fit into any sentence, as does "it"."""
+    if is_japanese(term):
+        return not all("副詞可能" in piece.part_of_speech() for piece in _dictionary().tokenizer().tokenize(term))
+    return term not in FUNCTION_WORDS
 
 
 def _example(corpus: Corpus, use: int) -> Example:

@@ -11,6 +11,7 @@ _ROUNDS = 5
 _COMPANY = _SLOT = 0.3
 _ENOUGH_EVIDENCE = 10.0  # in log-odds, scaled by how well the word fits the slot
 _ENOUGH_CONTEXT = 0.5
+_UNGRAMMATICAL = 0.7
 
 
 class Weights(NamedTuple):
@@ -20,6 +21,7 @@ class Weights(NamedTuple):
     slot: float = 1.0
     repeats: float = 0.45
     likeness: float = 1.0
+    grammar: float = 1.5
 
 
 class Mixture(NamedTuple):
@@ -74,6 +76,9 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     places = np.argsort(np.argsort(-likeness, kind="stable"))
     kinship = np.minimum(1.5 - 1.5 * np.log((places + 10) / 40), np.arcsinh(plain.evidence))
 
+    coded = (plain.chances / s.repeats**0.5)[s.mentions]
+    ungrammatical = sum((side.misfit(s.owners[s.mentions], coded) for side in s.neighbours), np.zeros(len(slot)))
+
     substitutes = slot > max(s.known_slot / 2, _SLOT)
     company = np.maximum(plain.mean(s.owners, s.company), np.bincount(s.owners, s.company) / (plain.counts + 2))
     companions = (slot < _SLOT) & (company > _COMPANY)
@@ -81,5 +86,6 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
         np.arcsinh(np.maximum(plain.evidence, 0)) + companions * company * np.log1p(plain.counts)
     )
     convincing = substitutes & (plain.evidence * slot > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
-    scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship))
+    convincing &= ungrammatical < _UNGRAMMATICAL
+    scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship)) - w.grammar * ungrammatical
     return Ranking(scores, plain, convincing, companions, relatedness)

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from ingo_lexicon.learn.classifier import judge_uses
 from ingo_lexicon.learn.corpus import Flags, Floats, Ints
+from ingo_lexicon.learn.grammar import Neighbours
 from ingo_lexicon.learn.surroundings import Surroundings, View, one_each
 
 _MOST_CODED, _MOST_OTHERS = 5_000, 12_000  # uses to train on
@@ -37,6 +38,7 @@ class Signals(NamedTuple):
     rows: Ints
     mentions: Ints
     clarity: Floats  # `context` and `slot` of this use alone
+    neighbours: list[Neighbours]  # at each offset, where there is no tagger
     # Of the known terms' uses, each judged by a model that has not seen it:
     known_context: float
     known_slot: float
@@ -98,6 +100,7 @@ def measure(
         rows,
         mentions,
         context[rows] + slot[rows] / 2,
+        [Neighbours.of(frame, rows, seeds, around.counts[words[seeds]] ** -0.5) for frame in around.frames],
         float(context[seeds].mean()),
         float(slot[seeds].mean()),
         bar,

@@ -9,6 +9,7 @@ from scipy import linalg, sparse
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import NOBODY, Corpus, Floats, Ints
 from ingo_lexicon.learn.embedding import centred, factorise
+from ingo_lexicon.learn.grammar import frames
 
 _OFFSETS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _REACH, _FADING = 4, 0.85  # messages on each side, and how much less each counts than the one before
@@ -48,6 +49,7 @@ class Surroundings:
         self.repeats = lengths[self.mentions].astype(np.float32)
 
         beside = [corpus.beside(uses, offset) for offset in _OFFSETS]
+        self.frames = frames(corpus, self.words, beside)
         near = _near_messages(corpus)
         self.topics = _topic_vectors(corpus, near, rng)
         self.slots = factorise(self._slot_counts(beside, size), _SLOT_DIMENSIONS)
