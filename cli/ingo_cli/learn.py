@@ -1,7 +1,8 @@
 """ingo learn"""
 
+import heapq
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -15,12 +16,15 @@ from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, err, marked, out, 
 from ingo_cli.inputs import Cluster, Dates, MessageFile
 from ingo_filter import Filter
 from ingo_lexicon.learn.results import Suggestion
+from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 from ingo_lexicon.workers import open_executor
 from ingo_plugins.readers import read_for_learning
 
 if TYPE_CHECKING:
     from ingo_bot.backtest import Backtest
+
+MOST_BACKTESTED = 200_000
 
 
 class Method(StrEnum):
@@ -33,6 +37,22 @@ class Show(StrEnum):
     CODEWORDS = "codewords"
     RELATED = "related"
     SEEDS = "seeds"
+
+
+class _Latest:
+    """Keeps the newest of the messages that pass. An export may be ordered by channel, so times decide, if any."""
+
+    def __init__(self) -> None:
+        self._heap: list[tuple[float, int, Message]] = []
+
+    def watch(self, messages: Iterable[Message]) -> Iterator[Message]:
+        for place, message in enumerate(messages):
+            keep = heapq.heappush if place < MOST_BACKTESTED else heapq.heappushpop
+            keep(self._heap, (message.time.timestamp() if message.time else 0, place, message))
+            yield message
+
+    def in_order(self) -> list[Message]:
+        return [message for _, _, message in sorted(self._heap, key=lambda kept: kept[1])]
 
 
 def learn(
@@ -62,6 +82,7 @@ def learn(
     """
     from ingo_bot.backtest import backtest
     from ingo_bot.settings import load_settings
+    from ingo_bot.store.database import open_records
     from ingo_lexicon.files import read_lexicon
     from ingo_lexicon.learn import run
 
@@ -69,9 +90,14 @@ def learn(
     terms = Filter(own, packs=not no_packs).terms
     if folder:
         folder.mkdir(parents=True, exist_ok=True)  # fail before the long work, not after it
+    if send:
+        with open_records(settings, send) as records:
+            send = records.community
+    latest = _Latest()
     with open_executor(cluster or settings.cluster) as executor, progress_bars() as progress:
-        messages = list(read_for_learning(file, settings.discord_training_permission, dates))
-        learned = run.learn(messages, terms, top=top, method=method, seed=seed, progress=progress, executor=executor)
+        stream = latest.watch(read_for_learning(file, settings.discord_training_permission, dates))
+        learned = run.learn(stream, terms, top=top, method=method, seed=seed, progress=progress, executor=executor)
+    messages = latest.in_order()
     if learned.missing:
         err.print(f"Nothing to suggest: {learned.missing}.", soft_wrap=True)
     if folder:
@@ -103,7 +129,8 @@ def _print_text(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> No
         name = Text(printable(s.term), "bold" if s.worth_review else "")
         out.print(f"{rank:>3}", name, printable(f" {', '.join(filter(None, facts))}"), soft_wrap=True)
         if result := tried.get(s.term):
-            out.print(f"    Worth review. As `{s.mode}`, it would have flagged {result.flagged} messages.")
+            flagged = f"{result.flagged:,} of {result.messages:,} messages"
+            out.print(f"    Worth review. As `{s.mode}`, it would have flagged {flagged}.")
             for quote in examples(s.examples):
                 out.print("     ", marked(quote.text, quote.marks), soft_wrap=True)
     err.print(f"{sum(s.worth_review for s in found)} of {len(found)} are worth review.")

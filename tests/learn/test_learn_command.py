@@ -32,6 +32,17 @@ def test_learn_prints_json_and_writes_a_model(ingo):
     assert Model.load("model") != Model()
 
 
+def test_the_backtest_keeps_to_the_latest_messages_wherever_they_are_in_the_file(ingo, tmp_path, monkeypatch):
+    monkeypatch.setattr("ingo_cli.learn.MOST_BACKTESTED", 480)
+    path = tmp_path / "chat.jsonl"
+    path.write_text("\n".join(reversed(path.read_text().splitlines())))
+    messages = chat(ENGLISH, {"walnut": 15})
+    walnut = json.loads(ingo("learn", "chat.jsonl", "--json", "--top", "1"))
+    assert walnut["uses"] == sum("walnut" in m.text for m in messages)
+    offers = sum("walnut" in m.text and m.channel == "market" for m in messages[-480:])
+    assert walnut["backtest"] == {"flagged": offers, "days": 20}
+
+
 def test_learn_marks_the_word_in_its_examples(ingo):
     assert ingo("learn", "chat.jsonl").count("【walnut】") == 3
 
