@@ -52,6 +52,11 @@ def lemmas(word: str) -> frozenset[str]:
     return frozenset(morpheme.normalized_form() for morpheme in _dictionary().lookup(word))
 
 
+def is_adverbial(word: str) -> bool:
+    """Whether it is a noun that also serves as an adverb, such as 毎日."""
+    return all("副詞可能" in morpheme.part_of_speech() for morpheme in _tokenizer().tokenize(word))
+
+
 def _japanese_tokens(text: str, offset: int) -> list[Token]:
     tokens = []
     for morpheme in _tokenizer().tokenize(text):

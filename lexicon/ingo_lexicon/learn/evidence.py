@@ -1,10 +1,8 @@
 """Turn a finding into a suggestion that a moderator can judge."""
 
 from collections import Counter
-from functools import cache
 
 import numpy as np
-from sudachipy import Dictionary
 
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.chunks import LONGEST_TEXT
@@ -14,12 +12,11 @@ from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.results import Example, Suggestion
 from ingo_lexicon.polarity import FUNCTION_WORDS
 from ingo_lexicon.terms import Mode
-from ingo_lexicon.tokens import is_japanese, tokenize
+from ingo_lexicon.tokens import is_adverbial, is_japanese, tokenize
 
 _EXAMPLES, _SLICES = 3, 8
 _SPELLINGS_COMPARED = 30
 _NEARLY_ALL = 0.8
-_dictionary = cache(Dictionary)
 
 
 def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | None:
@@ -67,7 +64,7 @@ def _is_coinage(term: str) -> bool:
 def _can_name_a_thing(term: str) -> bool:
     """Nouns that serve as adverbs (毎日, ほとんど) fit into any sentence, as does "it"."""
     if is_japanese(term):
-        return not all("副詞可能" in piece.part_of_speech() for piece in _dictionary().tokenizer().tokenize(term))
+        return not is_adverbial(term)
     return term not in FUNCTION_WORDS
 
 
