@@ -64,7 +64,8 @@ def configuration():
     yield (
         "Settings come from `ingo.toml` in the working folder, or the file that `--config` or `INGO_CONFIG` names. "
         "An environment variable, `INGO_` and the name in capitals, overrides the file. "
-        "Keep tokens in the environment. `ingo init` writes a first file. Each community is set up with [bot commands](commands.md)."
+        "Keep tokens in the environment. `ingo init` writes a first file. "
+        "Each community is set up with [bot commands](commands.md)."
     )
     rows = [
         (
