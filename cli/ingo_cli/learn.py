@@ -94,9 +94,10 @@ def learn(
         with open_records(settings, send) as records:
             send = records.community
     latest = _Latest()
-    with open_executor(cluster or settings.cluster) as executor, progress_bars() as progress:
+    workers = open_executor(cluster or settings.cluster)
+    with progress_bars() as progress:
         stream = latest.watch(read_for_learning(file, settings.discord_training_permission, dates))
-        learned = run.learn(stream, terms, top=top, method=method, seed=seed, progress=progress, executor=executor)
+        learned = run.learn(stream, terms, top=top, method=method, seed=seed, progress=progress, workers=workers)
     messages = latest.in_order()
     if learned.missing:
         err.print(f"Nothing to suggest: {learned.missing}.", soft_wrap=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import islice
 
@@ -41,7 +42,7 @@ def learn(
     method: str = "default",
     seed: int = 0,
     progress: Progress | None = None,
-    executor: Executor | None = None,
+    workers: AbstractContextManager[Executor] | None = None,
 ) -> Learned:
     """`terms` is every entry in force. The same input and seed give the same result."""
     terms, progress, refused = tuple(terms), progress or silent, set(map(term_key, rejected))
@@ -52,7 +53,9 @@ def learn(
             "learning starts from known terms, and the lexicon has none of mode always or context",
             "学習には既知の語が必要ですが、always または context の語がありません",
         )
-    corpus = join_compounds(read_corpus(messages, terms, executor, progress))
+    with workers or nullcontext() as executor:  # only reading needs them, and the rest needs their memory
+        corpus = read_corpus(messages, terms, executor, progress)
+    corpus = join_compounds(corpus)
     if len(corpus) < FEWEST_MESSAGES:
         raise TooLittleData(
             f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
