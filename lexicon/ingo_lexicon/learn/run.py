@@ -42,7 +42,7 @@ def learn(
     method: str = "default",
     seed: int = 0,
     progress: Progress | None = None,
-    workers: AbstractContextManager[Executor] | None = None,
+    workers: AbstractContextManager[Executor | None] | None = None,
 ) -> Learned:
     """`terms` is every entry in force. The same input and seed give the same result."""
     terms, progress, refused = tuple(terms), progress or silent, set(map(term_key, rejected))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from datetime import date
 from heapq import nlargest
 from itertools import islice, tee
@@ -51,7 +52,8 @@ def _suggest(
     from ingo_lexicon.learn.run import learn
 
     try:
-        learned = learn(messages, recipe.build().terms, executor=executor, progress=progress)
+        # The scan that follows needs the workers too.
+        learned = learn(messages, recipe.build().terms, workers=nullcontext(executor), progress=progress)
     except TooLittleData:
         report.no_candidates = "too_little"
     else:
