@@ -1,11 +1,6 @@
-"""What each detector adds, how polarity helps an unfamiliar community, and how Hatakeyama's seed sets do.
+"""What each detector adds, how polarity helps an unfamiliar community, and how Hatakeyama's seed sets do."""
 
-python bench/detection.py DATA [detectors unfamiliar seeds]
-"""
-
-import sys
-from pathlib import Path
-
+from bench.common import ROOT, held_out, table_row
 from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.detectors.polarity import LEARNED_WEIGHT
 from ingo_lexicon.folding import fold
@@ -14,9 +9,8 @@ from ingo_lexicon.learn.packs.harm import fit_harm, training_rows
 from ingo_lexicon.learn.polarity import Counts, learn_polarity
 from ingo_lexicon.packs import pack_matcher, pack_terms
 from ingo_lexicon.polarity import worst_phrase
-from speed import rows
 
-TRAINING = Path(__file__).parents[1] / "lexicon" / "training"
+TRAINING = ROOT / "lexicon" / "training"
 SIGNALS = ("term", "sense", "harm", "polarity")
 
 # Table 6 of Hatakeyama et al.
@@ -37,16 +31,12 @@ SEED_SETS = [
 KINDS = {"obscenity": "セックス ヤリマン フェラ ビッチ", "threat": "死ね 死ねよ 殺す 殺せ 殴る 消えろ"}
 
 
-def line(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
 def detectors(data):
     """Each column adds one detector's flags to those on its left."""
-    english = rows(data, "en-abuse-test")
-    sets = {name: rows(data, name) for name in ("ja-abuse-test", "ja-chat", "ja-slack", "en-chat")}
+    english = held_out(data, "en-abuse-test")
+    sets = {name: held_out(data, name) for name in ("ja-abuse-test", "ja-chat", "ja-slack", "en-chat")}
     sets |= {source: [row for row in english if row["source"] == source] for source in ("convabuse", "surge")}
-    line("Set", "every listed word", *SIGNALS, "all, with interval")
+    table_row("Set", "every listed word", *SIGNALS, "all, with interval")
     for name, found in sets.items():
         messages = (Message(row["text"], None, row.get("user"), row.get("channel")) for row in found)
         verdicts = [verdict for _, verdict in Filter().scan(messages)]
@@ -54,9 +44,9 @@ def detectors(data):
         columns += [[any(e.signal in SIGNALS[:n] for e in v.evidence) for v in verdicts] for n in (1, 2, 3, 4)]
         if "label" in found[0]:
             qualities = [measure([bool(row["label"]) for row in found], flags) for flags in columns]
-            line(f"{name}, F1", *(f"{q.f1.value:.3f}" for q in qualities), *qualities[-1][:3])
+            table_row(f"{name}, F1", *(f"{q.f1.value:.3f}" for q in qualities), *qualities[-1][:3])
         else:
-            line(f"{name}, flags per 10,000", *(f"{1e4 * sum(flags) / len(flags):.1f}" for flags in columns))
+            table_row(f"{name}, flags per 10,000", *(f"{1e4 * sum(flags) / len(flags):.1f}" for flags in columns))
 
 
 def unfamiliar(data):
@@ -79,9 +69,9 @@ def seeds(data):
     board = [row for row in training_rows(data, TRAINING, "ja") if row.source == "ja-board"]
     tests = [
         [(row.folded, row.harm == 1) for row in board if row.harm != 0.5],
-        [(fold(row["text"]), bool(row["label"])) for row in rows(data, "ja-abuse-test")],
+        [(fold(row["text"]), bool(row["label"])) for row in held_out(data, "ja-abuse-test")],
     ]
-    line("Set", "Words", "Found", "Messages with one", "F1, ja-board", "F1, ja-abuse-test")
+    table_row("Set", "Words", "Found", "Messages with one", "F1, ja-board", "F1, ja-abuse-test")
     for number, words in enumerate(SEED_SETS, 1):
         kinds = {word: next((k for k in KINDS if word in KINDS[k].split()), "insult") for word in words.split()}
         counts = Counts((row.folded for row in board), [Term(word, kind, Mode.SEED) for word, kind in kinds.items()])
@@ -90,13 +80,7 @@ def seeds(data):
             labels = [label for _, label in test]
             flags = flag_highest([worst_phrase(folded.tokens, table).pmi for folded, _ in test], sum(labels))
             figures.append("{:.2f} ({:.2f} to {:.2f})".format(*measure(labels, flags).f1))
-        line(number, len(kinds), len(counts.seed_uses), counts.seeded.total(), *figures)
+        table_row(number, len(kinds), len(counts.seed_uses), counts.seeded.total(), *figures)
 
 
-PARTS = {part.__name__: part for part in (detectors, unfamiliar, seeds)}
-
-if __name__ == "__main__":
-    if len(sys.argv) < 2 or set(sys.argv[2:]) - set(PARTS):
-        sys.exit(__doc__)
-    for name in sys.argv[2:] or PARTS:
-        PARTS[name](Path(sys.argv[1]))
+PARTS = (detectors, unfamiliar, seeds)

@@ -1,15 +1,9 @@
-"""What the peripheral-word dictionary, its concept classes and earlier messages each add, on text it never saw.
+"""What the peripheral-word dictionary, its concept classes and earlier messages each add, on text it never saw."""
 
-python bench/senses.py DATA [packs planted]
-"""
-
-import gzip
-import json
 import random
 import re
-import sys
-from pathlib import Path
 
+from bench.common import ROOT, held_out, table_row
 from ingo_filter import Filter, Message, Mode, Term
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.corpus import read_corpus
@@ -24,7 +18,6 @@ from ingo_lexicon.senses import Judge, pack_senses
 from ingo_lexicon.senses.cues import PRIOR, TERM
 from ingo_lexicon.senses.dictionary import is_class
 
-HERE = Path(__file__).parent
 DRUG_WORDS = {"weed", "pot", "acid", "coke", "molly", "dope", "bud", "hash", "herb", "grass", "crack"}
 DRUGS_ANYWHERE = {"weed", "dope", "molly"}
 
@@ -42,10 +35,9 @@ COVERS = (
 )
 
 
-def held_out(data, name):
+def with_earlier(data, name):
     """Messages, each with the ones before it and its label."""
-    with gzip.open(data / f"{name}.jsonl.gz", "rt", encoding="utf-8") as lines:
-        rows = [row for row in map(json.loads, lines) if row.get("split") != "train"]
+    rows = held_out(data, name)
     messages = [Message(row["text"], user=row.get("user"), channel=row.get("channel")) for row in rows]
     return [(*pair, row.get("label")) for pair, row in zip(with_context(messages), rows, strict=True)]
 
@@ -55,7 +47,7 @@ def share(flags):
 
 
 def packs(data):
-    rows, classes = read_rows(data, HERE.parent / "lexicon" / "training"), pack_senses().classes
+    rows, classes = read_rows(data, ROOT / "lexicon" / "training"), pack_senses().classes
 
     def retrained(keep):
         return Judge(packs=train_senses(rows, classes, lambda *feature: keep(*feature) * feature_spread(*feature)))
@@ -67,11 +59,11 @@ def packs(data):
         "+ classes": (Judge(), False),
         "+ earlier messages": (Judge(), True),
     }
-    fresh = [line.split("\t") for line in (HERE / "senses.tsv").read_text(encoding="utf-8").splitlines()[1:]]
-    sets = {name: held_out(data, name) for name in ("en-forums", "ja-chat", "ja-slack", "en-chat")}
+    fresh = [line.split("\t") for line in (ROOT / "bench/senses.tsv").read_text(encoding="utf-8").splitlines()[1:]]
+    sets = {name: with_earlier(data, name) for name in ("en-forums", "ja-chat", "ja-slack", "en-chat")}
     sets["fresh"] = [(Message(text), (), label != "literal") for label, _, text in fresh]
     read = {name: list(with_hits(messages)) for name, messages in sets.items()}
-    print("| | forums coded | literal | fresh coded | literal | ja-chat | ja-slack | en-chat |")
+    table_row("", "forums coded", "literal", "fresh coded", "literal", "ja-chat", "ja-slack", "en-chat")
     for title, variant in variants.items():
         found = {name: [(flagged_terms(*variant, *row[:4]), *row[4:]) for row in read[name]] for name in sets}
         cells = [
@@ -81,7 +73,7 @@ def packs(data):
         cells += [share([bool(terms) for terms, _, label in found["fresh"] if label == coded]) for coded in (1, 0)]
         for name in ("ja-chat", "ja-slack", "en-chat"):
             cells.append(f"{10_000 * sum(bool(terms) for terms, *_ in found[name]) / len(sets[name]):.1f}")
-        print("|", " | ".join([title, *cells]), "|", flush=True)
+        table_row(title, *cells)
 
 
 def with_hits(messages):
@@ -106,7 +98,7 @@ def planted(data):
         terms += [Term(word, topic) for word in known.split()]
         terms += [Term(renames[word], topic, Mode.CONTEXT) for word in hidden.split()]
     pattern = re.compile(f"(?<![ァ-ー])(?:{'|'.join(renames)})(?![ァ-ー])")
-    chat = [message for message, *_ in held_out(data, "ja-chat")]
+    chat = [message for message, *_ in with_earlier(data, "ja-chat")]
     coded = [{renames[word] for word in pattern.findall(message.text)} for message in chat]
     chat = [message._replace(text=pattern.sub(lambda match: renames[match[0]], message.text)) for message in chat]
     cut = len(chat) * 3 // 4
@@ -116,7 +108,7 @@ def planted(data):
         for cover in renames.values()
         if cover in message.text
     ]
-    print("| messages learned from | coded | literal | with earlier messages: coded | literal |")
+    table_row("messages learned from", "coded", "literal", "with earlier messages: coded", "literal")
     for size in (0, 40_000, cut):
         corpus = read_corpus(chat[:size], terms)
         model = Model(senses=learn_senses(corpus, embed(corpus), terms)) if size else None
@@ -127,12 +119,7 @@ def planted(data):
                 verdict = check(message.text, earlier if in_context else (), message.user)
                 flags[is_coded].append(any(evidence.term == cover for evidence in verdict.evidence))
             cells += map(share, reversed(flags))
-        print("|", " | ".join(cells), "|", flush=True)
+        table_row(*cells)
 
 
-if __name__ == "__main__":
-    parts = {"packs": packs, "planted": planted}
-    if len(sys.argv) < 2 or set(sys.argv[2:]) - set(parts):
-        sys.exit(__doc__)
-    for part in sys.argv[2:] or parts:
-        parts[part](Path(sys.argv[1]))
+PARTS = (packs, planted)

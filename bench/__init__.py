@@ -1,0 +1,1 @@
+"""Benchmarks. Run them from the project's root with `python -m bench`."""
