@@ -78,31 +78,20 @@ def test_a_broken_file_gives_nothing_and_says_why(text, name, error):
 
 @pytest.mark.parametrize("layout", ["{}\r\n", "term,category,mode\r\n{},drugs,always\r\n"])
 @pytest.mark.parametrize(
-    ("encoding", "words"),
+    ("encoding", "clear", "ambiguous"),
     [
-        ("cp932", "野菜 氷 大麻 禿 産廃 アイス おめでとう 脳内麻薬 ハッシュ値 豚肉 ｼｬﾌﾞ"),
-        ("cp1252", "don’t it’s i’ll café piña größe £20 “weed” wait…"),
-        ("utf-16", "野菜 氷 don’t weed"),
+        ("cp932", "野菜 覚醒剤 リキッド・ハーブ", "氷 大麻 アイス ｼｬﾌﾞ"),
+        ("cp1252", "café “weed” wait…", "don’t piña größe £20 éléphant"),
+        ("euc_jp", "", "野菜 アイス"),
+        ("utf-16", "野菜 氷 don’t weed", ""),
     ],
 )
-def test_a_tiny_file_is_read_rightly_or_refused(layout, encoding, words):
-    read = 0
-    for word in words.split():
-        try:
-            terms = parse_lexicon(layout.format(word).encode(encoding), "a.csv")
-        except BadFile as refusal:
-            assert "could be Shift_JIS or Windows-1252: save it as UTF-8" in str(refusal)
-        else:
-            assert [term.text for term in terms] == [word]
-            read += 1
-    assert read >= 4
-
-
-@pytest.mark.parametrize("word", ["氷", "大麻", "アイス", "脳内麻薬"])
-def test_one_japanese_word_is_enough_to_tell_shift_jis(word):
-    assert parse_lexicon(f"term,category,mode\r\n{word},drugs,always\r\n".encode("cp932"), "a.csv") == [
-        Term(word, "drugs")
-    ]
+def test_a_tiny_file_is_read_rightly_or_refused(layout, encoding, clear, ambiguous):
+    for word in clear.split():
+        assert [term.text for term in parse_lexicon(layout.format(word).encode(encoding), "a.csv")] == [word]
+    for word in ambiguous.split():
+        with pytest.raises(BadFile, match=r"could be .* or .*: save it as UTF-8"):
+            parse_lexicon(layout.format(word).encode(encoding), "a.csv")
 
 
 def test_a_file_past_the_limit():

@@ -109,6 +109,11 @@ def test_a_character_may_straddle_the_head(saved, encoding):
     assert texts(saved("a.txt", "\n".join(rows).encode(encoding))) == rows
 
 
+def test_a_line_end_may_straddle_the_head(saved):
+    rows = ["a" * 1023, *["b" * 1022] * 1100]
+    assert list(read_messages(saved("a.txt", "\r\n".join(rows))))[-1] == Message(rows[-1], str(len(rows)))
+
+
 def test_what_other_programs_write(saved):
     path = saved(
         "a.jsonl", '{"text": "cut \\ud83d", "id": 7.0, "user": NaN, "time": NaN}\n{"text": null}\n{"text": 420}\n'
@@ -130,6 +135,7 @@ def test_what_other_programs_write(saved):
         ("a.csv", "a,b\n1,2\n", "no column is headed `text`"),
         ("a.csv", "text,time\nhi,01/02/2024\n", "line 2: '01/02/2024' could be 1 February 2024 or 2 January 2024"),
         ("a.txt", b"%1023d\n" % 0 * 2000 + b"\x83\x56\n", "line 2001: the file began as utf-8"),
+        ("a.json", ("[" + '{"text": "野菜"},\n' * 99_999).encode() + b"\xff", "line 100000: the file began as utf-8"),
         ("a.txt", "hello there".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
         ("a.gz", gzip.compress(b"hello\n" * 99)[:-9], "damaged or cut short"),
         ("a.zip", zipped(SLACK)[:-30], "damaged or cut short"),

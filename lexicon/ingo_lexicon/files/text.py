@@ -6,16 +6,23 @@ import io
 import math
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-from typing import IO, Any
+from itertools import chain
+from typing import IO
 
 from ingo_lexicon.errors import IngoError
 
 LONGEST_LINE = 2_000_000  # characters
 HEAD = 1 << 20  # the bytes from which the encoding and the format are told
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp932", "cp1252"]  # cp932 is Shift_JIS as Windows writes it
-_FEWEST_PAIRS = 0.001  # of the bytes; with fewer double-byte characters, nothing tells £20 from ｣20
+_BLOCK = 1 << 16  # bytes read at a time after those
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "utf_32": "UTF-32",
+    "cp932": "Shift_JIS",
+    "cp1252": "Windows-1252",
+    "euc_jp": "EUC-JP",  # which would otherwise pass for Windows-1252
+}
 
 # Chat shrinks to about a fifth, and one message repeated to about a 300th.
 _FREELY_UNPACKED = 64 << 20
@@ -41,82 +48,90 @@ class TextFile:
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self.name = name
-        self._line = 0
-        source = _Rewound(stream, name)
-        if source.head.startswith(b"\x1f\x8b"):
-            with self._explained():
-                source = _Rewound(gzip.GzipFile(fileobj=io.BufferedReader(source)), name, packed=source)
-        if source.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise BadFile(name, "this is a workbook or an archive, not text; in Excel, save it as CSV")
-        self._encoding = _encoding(source.head, name)
-        self.head = codecs.getincrementaldecoder(self._encoding)("replace").decode(source.head)
+        self._rest = _decoded(_unpacked(stream, name), name)
+        self.head = next(self._rest)
         if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
             raise BadFile(name, "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8")
-        self._text = io.TextIOWrapper(io.BufferedReader(source, 1 << 16), self._encoding, newline="")
-
-    def lines(self) -> Iterator[str]:
-        """The lines, with their ends."""
-        with self._explained():
-            for line in iter(partial(self._text.readline, LONGEST_LINE + 1), ""):
-                self._line += 1
-                if len(line) > LONGEST_LINE:
-                    raise BadFile(self.name, f"the line is over the limit of {LONGEST_LINE:,} characters", self._line)
-                yield line
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces, for formats that have no lines."""
-        with self._explained():
-            while block := self._text.read(HEAD):
-                self._line += block.count("\n")
-                yield block
+        return filter(None, chain([self.head], self._rest))
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except UnicodeDecodeError as error:
-            line = self._line + error.object.count(b"\n", 0, error.start) + 1
-            reason = f"the file began as {error.encoding}, and this is not: save all of it as UTF-8"
-            raise BadFile(self.name, reason, line) from None
-        except (EOFError, zlib.error, gzip.BadGzipFile):
-            raise BadFile(self.name, "the compressed data is damaged or cut short") from None
+    def lines(self) -> Iterator[str]:
+        """The lines, with their ends."""
+        return chain.from_iterable(self._lines_by_block())
+
+    def _lines_by_block(self) -> Iterator[list[str]]:
+        done, last = 0, ""
+        for block in self.blocks():
+            lines = io.StringIO(last + block, newline="").readlines()
+            if len(lines[0]) > LONGEST_LINE:  # the others are shorter than a block
+                raise BadFile(self.name, f"the line is over the limit of {LONGEST_LINE:,} characters", done + 1)
+            last = lines.pop()  # it may go on in the next block
+            done += len(lines)
+            yield lines
+        yield [last] if last else []
+
+
+def _unpacked(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    """The head, and then the rest in blocks."""
+    head = stream.read(HEAD)
+    if not head.startswith(b"\x1f\x8b"):
+        yield head
+        yield from iter(partial(stream.read, _BLOCK), b"")
+        return
+    packed = _Rewound(head, stream)
+    try:
+        with gzip.GzipFile(fileobj=packed) as file:  # type: ignore[call-overload]
+            yield file.read(HEAD)
+            while block := file.read(_BLOCK):
+                check_unpacked(name, packed.given, file.tell())
+                yield block
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise BadFile(name, "the compressed data is damaged or cut short") from None
+
+
+def _decoded(blocks: Iterator[bytes], name: str) -> Iterator[str]:
+    head, line = next(blocks), 1
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise BadFile(name, "this is a workbook or an archive, not text; in Excel, save it as CSV")
+    decoder = codecs.getincrementaldecoder(_encoding(head, name))()
+    try:
+        for block in chain([head], blocks, [b""]):
+            yield (text := decoder.decode(block, final=not block))
+            line += text.count("\n")
+    except UnicodeDecodeError as error:
+        reason = f"the file began as {error.encoding}, and this is not: save all of it as UTF-8"
+        raise BadFile(name, reason, line + error.object.count(b"\n", 0, error.start)) from None
 
 
 def _encoding(head: bytes, name: str) -> str:
+    """UTF-8 if the bytes are that, or else the one encoding that they can be in."""
     from charset_normalizer import from_bytes
 
     end = len(head)
     while len(head) == HEAD and end and head[end - 1] >= ord("0"):  # so as not to cut a character in two
         end -= 4
-    # Chat is too messy to be ruled out for its mess, and too terse for its language to be told.
-    matches = from_bytes(head[:end], 8, 4096, math.inf, ENCODINGS, preemptive_behaviour=False, language_threshold=2)
-    if not matches:
-        raise BadFile(name, "this is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252")
-    if any("utf_8" in match.could_be_from_charset for match in matches):
+    # Chat is too messy and too terse to be judged by its looks, so the library samples next to none of it.
+    matches = from_bytes(head[:end], 1, 16, math.inf, list(ENCODINGS), preemptive_behaviour=False)
+    possible = {encoding for match in matches for encoding in match.could_be_from_charset}
+    if "utf_8" in possible:
         return "utf-8-sig"
-    # In a short file one rare kanji counts as mess, so bytes that pair up count against that.
-    best = min(matches, key=lambda match: match.chaos - match.multi_byte_usage)
-    unpaired = max(match.multi_byte_usage for match in matches) < _FEWEST_PAIRS
-    only_apostrophes = best.encoding == "cp932" and head.replace(b"\x92", b"").isascii()  # it’s, or it痴
-    if len(matches) > 1 and (unpaired or only_apostrophes):
-        raise BadFile(name, "this could be Shift_JIS or Windows-1252: save it as UTF-8 (in Excel, as CSV UTF-8)")
-    return best.encoding
+    if not possible:
+        raise BadFile(name, "this is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252")
+    if len(possible) > 1:
+        names = " or ".join(shown for encoding, shown in ENCODINGS.items() if encoding in possible)
+        raise BadFile(name, f"this could be {names}: save it as UTF-8 (in Excel, as CSV UTF-8)")
+    return possible.pop()
 
 
-class _Rewound(io.RawIOBase):
-    """Reads a stream's head, and then gives the stream from its start. A pipe cannot seek."""
+class _Rewound:
+    """A stream from its start, though its head has been read. A pipe cannot seek."""
 
-    def __init__(self, stream: IO[bytes] | gzip.GzipFile, name: str, packed: "_Rewound | None" = None) -> None:
-        self.head = stream.read(HEAD)
-        self._stream, self._name, self._packed, self._given = stream, name, packed, 0
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest, self.given = io.BytesIO(head), rest, 0
 
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self.head[self._given : self._given + len(buffer)] or self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        self._given += len(data)
-        if self._packed:
-            check_unpacked(self._name, self._packed._given, self._given)
-        return len(data)
+    def read(self, size: int) -> bytes:
+        data = self._head.read(size) or self._rest.read(size)
+        self.given += len(data)
+        return data
