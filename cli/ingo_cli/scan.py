@@ -63,10 +63,15 @@ def _configured_cluster(config: Path | None) -> str | None:
 
 
 def _json_lines(judged: Judged) -> bytearray:
-    lines = bytearray()
+    lines, clean = bytearray(), _json_fields(Verdict(False, 0.0))
     for message, verdict in judged:
-        lines += orjson.dumps({"id": message.id, **verdict_record(verdict)}, option=orjson.OPT_APPEND_NEWLINE)
+        fields = _json_fields(verdict) if verdict.score or verdict.flagged else clean
+        lines += b'{"id":%b,%b}\n' % (orjson.dumps(message.id), fields)
     return lines
+
+
+def _json_fields(verdict: Verdict) -> bytes:
+    return orjson.dumps(verdict_record(verdict))[1:-1]
 
 
 def _write(chunks: Iterable[tuple[list[Message], bytearray]]) -> None:

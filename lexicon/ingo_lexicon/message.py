@@ -1,6 +1,5 @@
 """A chat message, wherever it came from."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
@@ -18,12 +17,9 @@ class Message(NamedTuple):
 
 def with_context(messages: Iterable[Message]) -> Iterator[tuple[Message, tuple[Message, ...]]]:
     """Pair each message with the last few of its channel, oldest first. One with no channel stands alone."""
-    channels: dict[str, deque[Message]] = {}
+    latest: dict[str | None, tuple[Message, ...]] = {}
     for message in messages:
-        if message.channel is None:
-            yield message, ()
-            continue
-        if message.channel not in channels:
-            channels[message.channel] = deque(maxlen=CONTEXT_MESSAGES)
-        yield message, tuple(channels[message.channel])
-        channels[message.channel].append(message)
+        earlier = latest.get(channel := message.channel, ())
+        yield message, earlier
+        if channel is not None:
+            latest[channel] = earlier[1 - CONTEXT_MESSAGES :] + (message,)  # noqa: RUF005 (twice as fast)

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -59,20 +59,15 @@ def scan_in_chunks(
 
     Times cost more to send than all the rest, so workers get them only if a plugin's detector might look.
     """
-    latest: dict[str | None, deque[Message]] = defaultdict(partial(deque, maxlen=CONTEXT_MESSAGES))
     sent: deque[list[Message]] = deque()
 
-    def pack(batch: list[Message]) -> _Chunk:
-        channels = {message.channel for message in batch} - {None}
-        context = [message for channel in channels for message in latest[channel]]
-        for message in batch:
-            latest[message.channel].append(message)
-        sent.append(batch)
-        columns = list(zip(*context, *batch, strict=True))
-        return _Chunk(columns if recipe.detectors else columns[: Message._fields.index("time")], len(context))
+    def chunks() -> Iterator[_Chunk]:
+        for context, batch in _batches(messages):
+            sent.append(batch)
+            *columns, times = zip(*context, *batch, strict=True)
+            yield _Chunk([*columns, times if recipe.detectors else (None,) * len(times)], len(context))
 
-    work = partial(_judge, pickle.dumps(recipe), digest)
-    for result in map_in_order(executor, work, map(pack, _batches(messages)), FEW_CHUNKS):
+    for result in map_in_order(executor, partial(_judge, pickle.dumps(recipe), digest), chunks(), FEW_CHUNKS):
         yield sent.popleft(), result
 
 
@@ -81,22 +76,34 @@ def flags_only(judged: Judged) -> dict[int, Verdict]:
     return {place: verdict for place, (_, verdict) in enumerate(judged) if verdict.flagged}
 
 
-def _batches(messages: Iterable[Message]) -> Iterator[list[Message]]:
+def _batches(messages: Iterable[Message]) -> Iterator[tuple[list[Message], list[Message]]]:
+    """Runs of messages, each after the latest earlier ones of its channels."""
+    latest: dict[str | None, list[Message]] = {}
+    messages = iter(messages)
+    while batch := _take(messages):
+        channels = defaultdict(list)
+        for message in batch:
+            channels[message.channel].append(message)
+        channels.pop(None, None)
+        yield [message for channel in channels for message in latest.get(channel, ())], batch
+        for channel, new in channels.items():
+            latest[channel] = [*latest.get(channel, ()), *new[-CONTEXT_MESSAGES:]][-CONTEXT_MESSAGES:]
+
+
+def _take(messages: Iterator[Message]) -> list[Message]:
     batch, size = [], 0
-    for message in messages:
+    for message in islice(messages, CHUNK_MESSAGES):
         batch.append(message)
-        size += len(message.text)
-        if len(batch) == CHUNK_MESSAGES or size > CHUNK_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+        if (size := size + len(message.text)) > CHUNK_CHARACTERS:
+            break
+    return batch
 
 
 def _judge(recipe: bytes, digest: Callable[[Judged], Digest], chunk: _Chunk) -> Digest:
     check = _filter(recipe).check
-    messages = islice(with_context(map(Message, *chunk.columns)), chunk.context, None)
-    return digest((message, check(message.text, earlier, message.user)) for message, earlier in messages)
+    messages = map(tuple.__new__, repeat(Message), zip(*chunk.columns, strict=True))  # twice as fast as Message(...)
+    pairs = islice(with_context(messages), chunk.context, None)
+    return digest([(message, check(message.text, earlier, message.user)) for message, earlier in pairs])
 
 
 @lru_cache(maxsize=1)

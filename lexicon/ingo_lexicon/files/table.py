@@ -51,15 +51,17 @@ def find_header(file: TextFile, columns: Columns) -> Header | None:
 
 
 def read_table(file: TextFile, header: Header) -> Iterator[tuple[int, dict[str, str]]]:
-    """The line and the fields of each row below the header that is not blank."""
+    """The line and the fields of each row below the header that is not blank. Other columns share the key ""."""
     width, needed = len(header.headings), next(iter(header.places.values()))
+    fields = {place: field for field, place in header.places.items()}
+    keys = [fields.get(place, "") for place in range(width)]
     for line, cells in _records(file, header):
-        if not any(map(str.strip, cells)) or cells == header.headings:  # joined files repeat their header
+        if not "".join(cells).strip() or cells == header.headings:  # joined files repeat their header
             continue
-        if len(cells) <= needed or any(map(str.strip, cells[width:])):
+        if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
             hint = f"; a cell with {header.separator!r} in it needs quotes" if len(cells) > width else ""
             raise BadFile(file.name, f"the header has {width} cells, and this row {len(cells)}{hint}", line)
-        yield line, {field: cells[place] for field, place in header.places.items() if place < len(cells)}
+        yield line, dict(zip(keys, cells))  # noqa: B905 (a row may stop short)
 
 
 def _records(file: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:

@@ -28,13 +28,14 @@ class DateOrder(StrEnum):
 def parse_time(value: object, order: DateOrder | None = None) -> datetime | None:
     """ISO 8601, a written date, Unix time or Excel's day count. A time with no zone is taken as UTC."""
     try:
-        try:
-            time = datetime.fromisoformat(value) if type(value) is str and value[4:5] == "-" else None
-        except ValueError:
-            time = None
-        if time is None:
-            if value is None or value != value or not (text := str(value).strip()):
-                return None
+        if type(value) is str and len(value) > 4 and value[4] == "-":
+            try:
+                time = datetime.fromisoformat(value)
+            except ValueError:
+                time = _spelled(value.strip()[:100], order)
+        elif value is None or value != value or not (text := str(value).strip()):
+            return None
+        else:
             time = _counted(float(text)) if _NUMBER.fullmatch(text) else _spelled(text[:100], order)
         if not 1970 <= time.year < 3000:  # such as a time of day alone
             raise ValueError

@@ -24,14 +24,17 @@ def _is_json(source: Source) -> bool:
 
 
 def _read_json(source: Source) -> Iterator[Row]:
-    on_lines = _RECORD_ON_ONE_LINE.match(source.text.head)
-    for line, record in _lines(source) if on_lines else _values(source):
+    keys, renamed = list[str](), list[tuple[str, str]]()
+    for line, record in _lines(source) if _RECORD_ON_ONE_LINE.match(source.text.head) else _values(source):
         if type(record) is not dict:
             raise BadFile(source.name, 'a message must be an object, like {"text": "hello"}', line)
         if "ts" in record and record.get("type") == "message":
             raise BadFile(source.name, "this is one day of a Slack export, perhaps of a DM: give the whole export")
-        renamed = _renamed(tuple(record))
-        yield line, record | {field: record[key] for field, key in renamed} if renamed else record
+        if [*record] != keys:
+            keys, renamed = [*record], _renamed(*record)
+        for field, key in renamed:
+            record[field] = record[key]
+        yield line, record
 
 
 def _lines(source: Source) -> Iterator[tuple[int, Any]]:
@@ -55,7 +58,7 @@ def _values(source: Source) -> Iterator[tuple[int, Any]]:
 
 
 @lru_cache(maxsize=64)
-def _renamed(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+def _renamed(*keys: str) -> list[tuple[str, str]]:
     return [(field, keys[place]) for field, place in place_columns(keys, COLUMNS).items() if keys[place] != field]
 
 
