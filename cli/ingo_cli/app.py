@@ -1,5 +1,6 @@
 """Finds the commands, and turns errors into one line."""
 
+import gc
 import io
 import logging
 import sys
@@ -37,6 +38,8 @@ def main() -> None:
         sys.exit(f"ingo: {error}")
     except OSError as error:
         sys.exit(f"ingo: {error.filename}: {error.strerror}" if error.filename else f"ingo: {error}")
+    finally:
+        gc.freeze()  # or Python takes the packs apart on its way out, a tenth of the time of `ingo check`
 
 
 def _print_version(asked: bool) -> None:
