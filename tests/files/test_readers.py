@@ -1,18 +1,16 @@
-import csv
 import gzip
-import io
 import json
 import unicodedata
-from contextlib import suppress
 from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import properties
 from files.exports import SLACK, discord, post, zipped
+from files.samples import RECORDS, SAMPLES, lines, table
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import parse_lexicon
 from ingo_lexicon.files.text import HEAD
 from ingo_lexicon.message import Message
 from ingo_plugins.readers import DateOrder, read_for_learning, read_labelled, read_messages
@@ -20,27 +18,7 @@ from ingo_plugins.readers.dates import parse_time
 from ingo_plugins.readers.documents import Document
 
 TIME = datetime(2024, 1, 31, 9, 30, tzinfo=UTC)
-RECORDS = [
-    {
-        "id": "a",
-        "user": "ann",
-        "channel": "general",
-        "time": "2024-01-31T09:30:00Z",
-        "text": 'こんにちは, "world"\nbye',
-    },
-    {"id": "b", "user": "bob", "channel": "general", "time": "2024-01-31T18:30:00+09:00", "text": "野菜を買った"},
-]
 MESSAGES = [Message(**record | {"time": TIME}) for record in RECORDS]
-
-
-def table(records=RECORDS, separator=",", heading=str):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator).writerows([map(heading, records[0]), *(r.values() for r in records)])
-    return text.getvalue()
-
-
-def lines(records=RECORDS, **style):
-    return "".join(json.dumps(record, ensure_ascii=False, **style) + "\n" for record in records)
 
 
 @pytest.fixture(scope="module")
@@ -245,24 +223,10 @@ def test_json_may_be_cut_anywhere(items, size):
     assert [value for _, value in document.items()] == items
 
 
-SAMPLES = {
-    "a.csv": table().encode(),
-    "a.tsv": table(separator="\t").encode("utf-16"),
-    "a.jsonl": lines().encode(),
-    "a.gz": gzip.compress(lines().encode(), mtime=0),
-    "a.json": json.dumps(discord("hi")).encode(),
-    "a.zip": zipped(SLACK),
-    "a.txt": b"term,mode\nweed,allow\n/a+/,always\n",
-}
-
-
 @given(st.sampled_from(sorted(SAMPLES)), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), st.binary(max_size=3))))
 def test_damage_gives_messages_or_a_refusal(saved, name, edits):
     data = bytearray(SAMPLES[name])
     for where, length, replacement in edits:
         at = int(where * len(data))
         data[at : at + length] = replacement
-    with suppress(IngoError):
-        assert all(isinstance(text, str) for text in texts(saved(name, data)))
-    with suppress(IngoError):
-        assert all(term.text for term in parse_lexicon(bytes(data), name))
+    properties.a_file_gives_its_contents_or_a_refusal(saved(name, data))

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import properties
 from ingo_filter import Evidence, Filter, Mode, Term
 from ingo_filter.filter import LONGEST_MESSAGE, MessageTooLong
 
@@ -112,6 +113,4 @@ def test_threads_can_share_a_filter():
 
 @given(MESSAGES, st.lists(MESSAGES, max_size=2))
 def test_no_text_crashes_it_and_spans_lie_inside(text, earlier):
-    verdict = Filter().check(text, earlier)
-    assert verdict.flagged == bool(verdict.evidence) == (verdict.score >= 0.5)
-    assert all(0 <= e.start < e.end <= len(text) and 0 <= e.score <= 1 for e in verdict.evidence + verdict.dismissed)
+    properties.the_verdict_is_sound_and_its_spans_lie_inside(text, earlier)

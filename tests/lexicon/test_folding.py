@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import properties
 from ingo_lexicon.folding import fold
 
 AWKWARD = st.text(st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301оﬃİ㍿ﷺ\ud800\n") | st.characters(), max_size=60)
@@ -48,17 +49,12 @@ def test_spans_lead_back(typed, word, source):
 
 @given(AWKWARD)
 def test_every_character_has_a_source_in_order(text):
-    folded = fold(text)
-    spans = [folded.span(at, at + 1) for at in range(len(folded.text))]
-    assert all(0 <= start < end <= len(text) for start, end in spans)
-    assert spans == sorted(spans)
+    properties.every_character_has_a_source_in_order(text)
 
 
 @given(AWKWARD)
 def test_tokens_cover_all_but_white_space(text):
-    folded = fold(text + "です")
-    assert all(folded.text[token.start : token.end] == token.surface for token in folded.tokens)
-    assert "".join("".join(token.surface for token in folded.tokens).split()) == "".join(folded.text.split())
+    properties.tokens_cover_all_but_white_space(text)
 
 
 @pytest.mark.parametrize("unit", ["野菜", "𠮷", "ﷺあ", "㌀"])

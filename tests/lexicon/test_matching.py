@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import properties
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import fold
 from ingo_lexicon.matching import Matcher, check_term, term_key
@@ -98,10 +99,9 @@ def test_a_bad_entry_is_refused_with_its_cause(text, cause):
         check_term(Term(text))
 
 
-@given(st.text(max_size=30), st.integers(0, 3000), st.sampled_from(["heroin", "大麻", "ホワイトウィドー"]))
+@given(st.text(max_size=30), st.integers(0, 3000), st.sampled_from(properties.PADDED_TERMS))
 def test_padding_cannot_hide_a_term(padding, length, term):
-    padding = (padding * length)[:length]
-    assert term in marks([Term(term)], f"{padding} ok。\n{term}\n。ok {padding}")
+    properties.padding_cannot_hide_a_term((padding * length)[:length], term)
 
 
 @given(st.text(st.sampled_from("ab1$* .-\nシャブかすー力殴っ死ね🥦\u200b"), max_size=30))
