@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn import corpus as corpus_module
+from ingo_lexicon.learn.arrays import NOBODY
 from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import NOBODY, read_corpus
+from ingo_lexicon.learn.corpus import read_corpus
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 from learn.chats import ENGLISH, chat

@@ -11,7 +11,7 @@ from ingo_lexicon.learn.embedding import embed
 from ingo_lexicon.learn.packs.senses import build_senses
 from ingo_lexicon.learn.packs.sources import PERMITTED
 from ingo_lexicon.learn.results import Decision
-from ingo_lexicon.learn.senses import coded_uses, learn_senses
+from ingo_lexicon.learn.senses import learn_senses
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_terms
@@ -89,7 +89,7 @@ def test_a_chat_of_nothing_but_terms_is_no_error():
 def test_only_coded_uses_of_built_in_terms_are_examples():
     texts = ["野菜 手押し 都内", "野菜のカレーを作った", "大麻のニュース"]
     corpus = read_corpus(map(Message, texts), pack_terms())
-    assert set(corpus.message_of[coded_uses(corpus)]) == {0, 2}
+    assert set(corpus.message_of(corpus.coded.nonzero()[0])) == {0, 2}
 
 
 def test_a_false_alarm_is_corrected_and_real_offers_still_flag():

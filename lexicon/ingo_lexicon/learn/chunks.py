@@ -1,22 +1,27 @@
-"""Tokenise a batch of texts into arrays. This is the part of learning that is shared out among workers."""
+"""Tokenise a batch of texts, count its words and judge its known terms. Workers share this out."""
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ingo_lexicon.folding import Folded, fold
-from ingo_lexicon.matching import Matcher
-from ingo_lexicon.terms import Term
+from ingo_lexicon.learn.arrays import Flags, Ints
+from ingo_lexicon.matching import Hit, Matcher
+from ingo_lexicon.senses import Judge
+from ingo_lexicon.senses.cues import read_use
+from ingo_lexicon.terms import HARMLESS, Mode, Term
 from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, SYMBOL, VERB, WORD, Token
 
 LONGEST_TEXT = 40_000  # Slack's limit for a message; it lets a position fit in 16 bits
 LINK, MENTION = "<link>", "<mention>"
+_SURE_ODDS = 1.0
 _MARKUP = re.compile(
     r"(?P<link><?https?://[!-(*-~]+)|(?P<mention><[@#!][^<>\s]{1,100}>|(?<![!-~])@[a-z0-9_.-]+)"
     r"|<a?(?P<discord>:\w{2,32}:)\d+>|(?<![0-9a-z]):[a-z][a-z0-9_+-]{1,99}:"
@@ -31,53 +36,71 @@ class Kind(IntEnum):
 
 
 Word = str | Term  # a lemma, or a known term however it was spelled
+_Row = tuple[Word, Kind, int, int]  # with its span
 
 
 class Chunk(NamedTuple):
     words: list[Word]
-    lengths: NDArray[np.int32]  # tokens in each text
-    tokens: NDArray[np.int32]  # indices into `words`
-    kinds: NDArray[np.uint8]
+    counts: Ints  # of each word, as each Kind
+    lengths: Ints  # tokens in each text
+    tokens: Ints  # indices into `words`
     spans: NDArray[np.uint16]  # start and end of each token in the folded text
+    coded: Flags  # whether a token is an `always` term, or a `context` term that the packs clearly judge coded
 
 
-def tokenize_chunk(texts: Sequence[str], terms: tuple[Term, ...]) -> Chunk:
+def read_chunk(texts: Sequence[str], terms: tuple[Term, ...]) -> Chunk:
     matcher = _matcher(terms)
-    numbers: dict[Word, int] = {}
-    lengths, rows = [], list[int]()
+    rows, ends, coded = list[_Row](), [0], list[int]()
     for text in texts:
-        before = len(rows)
-        for word, kind, start, end in _words(fold(text[:LONGEST_TEXT]), matcher):
-            if end <= LONGEST_TEXT:
-                rows += numbers.setdefault(word, len(numbers)), kind, start, end
-        lengths.append((len(rows) - before) // 4)
-    table = np.array(rows, np.int32).reshape(-1, 4)
-    tokens, kinds, spans = table[:, 0].copy(), table[:, 1].astype(np.uint8), table[:, 2:].astype(np.uint16)
-    return Chunk(list(numbers), np.array(lengths, np.int32), tokens, kinds, spans)
+        folded = fold(text[:LONGEST_TEXT])
+        hits = matcher.find(folded)
+        found = _rows(folded, hits)
+        if len(folded.text) > LONGEST_TEXT:  # folding can lengthen it
+            found = [row for row in found if row[3] <= LONGEST_TEXT]
+        if hits:
+            coded += (len(rows) + place for place in _coded_places(folded, found))
+        rows += found
+        ends.append(len(rows))
+    words, kinds, *edges = (list(map(itemgetter(column), rows)) for column in range(4))
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    tokens = np.fromiter(map(numbers.__getitem__, words), np.int32)
+    counts = np.bincount(tokens * len(Kind) + np.fromiter(kinds, int), minlength=len(numbers) * len(Kind))
+    spans, flags = np.array(edges, np.uint16).T, np.isin(np.arange(len(rows)), coded)
+    return Chunk(list(numbers), counts.reshape(-1, len(Kind)), np.diff(ends), tokens, spans, flags)
 
 
 _matcher = lru_cache(maxsize=1)(Matcher)
 
 
-def _words(folded: Folded, matcher: Matcher) -> list[tuple[Word, Kind, int, int]]:
+def _rows(folded: Folded, hits: list[Hit]) -> list[_Row]:
     """The tokens, with each known term, link, mention and named emoji as one."""
-    plain: list[tuple[Word, Kind, int, int]] = [(t.lemma, _kind(t), t.start, t.end) for t in folded.tokens]
-    wholes = [*_markup(folded.text), *((hit.term, Kind.NOUN, hit.start, hit.end) for hit in matcher.find(folded))]
+    plain: list[_Row] = [(t.lemma, _kind(t), t.start, t.end) for t in folded.tokens]
+    wholes = [*_markup(folded.text), *((hit.term, Kind.NOUN, hit.start, hit.end) for hit in hits)]
     if not wholes:
         return plain
-    words, reached, at = [], 0, 0
+    rows, reached, at = [], 0, 0
     for whole in sorted(wholes, key=lambda whole: (whole[2], -whole[3])):
         if whole[2] >= reached:
             reached = whole[3]
             while at < len(plain) and plain[at][2] < reached:
                 if plain[at][3] <= whole[2]:
-                    words.append(plain[at])
+                    rows.append(plain[at])
                 at += 1
-            words.append(whole)
-    return words + plain[at:]
+            rows.append(whole)
+    return rows + plain[at:]
 
 
-def _markup(text: str) -> Iterator[tuple[Word, Kind, int, int]]:
+def _coded_places(folded: Folded, rows: list[_Row]) -> Iterator[int]:
+    places = {Hit(word, start, end): at for at, (word, _, start, end) in enumerate(rows) if isinstance(word, Term)}
+    hits, judge = list(places), Judge()
+    for hit, place in places.items():
+        if hit.term.mode is not Mode.CONTEXT or (
+            hit.term.category != HARMLESS and judge.weigh(hit.term, read_use(folded, hit, hits)).odds >= _SURE_ODDS
+        ):
+            yield place
+
+
+def _markup(text: str) -> Iterator[_Row]:
     for match in _MARKUP.finditer(text):
         if match["link"] or match["mention"]:
             yield LINK if match["link"] else MENTION, Kind.FUNCTION, *match.span()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, sparse, special
 
-from ingo_lexicon.learn.corpus import Floats, Ints
+from ingo_lexicon.learn.arrays import Floats, Ints
 from ingo_lexicon.learn.surroundings import View
 
 _FOLDS = 3

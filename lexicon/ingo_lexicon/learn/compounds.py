@@ -26,7 +26,7 @@ def _join_pairs(corpus: Corpus) -> Corpus:
     joinable = np.isin(corpus.kinds, (Kind.NOUN, Kind.AFFIX))
     joinable[list(corpus.known)] = False
     firsts = np.flatnonzero(joinable[tokens[:-1]] & joinable[tokens[1:]])
-    firsts = firsts[corpus.message_of[firsts] == corpus.message_of[firsts + 1]]
+    firsts = firsts[corpus.message_of(firsts) == corpus.message_of(firsts + 1)]
     spaced = corpus.spans[firsts, 1] != corpus.spans[firsts + 1, 0]
     codes = (tokens[firsts].astype(np.int64) * size + tokens[firsts + 1]) * 2 + spaced
     pairs, together = np.unique(codes, return_counts=True)
@@ -51,14 +51,18 @@ def _join_pairs(corpus: Corpus) -> Corpus:
     for name in names:
         if numbers.setdefault(name, len(words)) == len(words):
             words.append(name)
-    tokens, spans = tokens.copy(), corpus.spans.copy()
-    tokens[firsts] = np.array([numbers[name] for name in names], int)[np.searchsorted(pairs[chosen], codes)]
-    spans[firsts, 1] = spans[firsts + 1, 1]
+    kept = np.ones(len(tokens), bool)
+    kept[firsts + 1] = False
+    tokens, spans = tokens[kept], corpus.spans[np.column_stack([kept, kept])].reshape(-1, 2)
+    places = firsts - np.arange(len(firsts))
+    tokens[places] = np.array([numbers[name] for name in names], int)[np.searchsorted(pairs[chosen], codes)]
+    spans[places, 1] = corpus.spans[firsts + 1, 1]
     return replace(
         corpus,
         words=words,
         kinds=np.pad(corpus.kinds, (0, len(words) - size), constant_values=Kind.NOUN),
-        tokens=np.delete(tokens, firsts + 1),
-        spans=np.delete(spans, firsts + 1, axis=0),
-        starts=corpus.starts - np.searchsorted(firsts + 1, corpus.starts),
+        tokens=tokens,
+        spans=spans,
+        coded=corpus.coded[kept],
+        starts=corpus.starts - np.searchsorted(firsts + 1, corpus.starts).astype(np.int32),
     )

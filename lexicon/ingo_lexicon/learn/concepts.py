@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from sklearn.cluster import KMeans
 
-from ingo_lexicon.learn.corpus import NOBODY, Floats, Ints
+from ingo_lexicon.learn.arrays import NOBODY, Floats, Ints
 
 Membership = tuple[str, str]  # a word and one of its classes
 

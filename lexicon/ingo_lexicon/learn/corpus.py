@@ -1,6 +1,7 @@
 """Messages tokenised once, into flat arrays that every learner shares."""
 
-from collections.abc import Callable, Iterable, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -8,21 +9,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind, Word, tokenize_chunk
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.folding import Folded, fold
+from ingo_lexicon.learn.arrays import NOBODY, Flags, Floats, Ints, Numbering, Texts, turns
+from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind, Word, read_chunk
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 from ingo_lexicon.workers import map_in_order
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
-CHUNK_MESSAGES = 10_000
-NOBODY = -1  # in place of a missing user, channel, message or word
+CHUNK_MESSAGES = 5_000
+FEW_CHUNKS = 3  # not worth starting workers for
+CONVERSATION = 30  # messages
+MOST_TOKENS = 2_000_000_000  # so that a use fits in 32 bits
+_CHANCE_SHARE = 0.02  # the packs misjudge a word no more often than this
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -39,10 +41,11 @@ class Corpus:
 
     tokens: Ints
     spans: NDArray[np.uint16]  # each use's start and end in its folded text
+    coded: Flags  # the uses of known terms that are surely coded
     starts: Ints  # message m is tokens[starts[m] : starts[m + 1]]
 
-    texts: list[str]
-    ids: list[str | None]
+    texts: Sequence[str]
+    ids: Sequence[str]  # empty where there is none
     users: Ints
     channels: Ints
     times: Floats  # POSIX seconds, or NaN
@@ -55,9 +58,15 @@ class Corpus:
         return np.bincount(self.tokens, minlength=len(self.words))
 
     @cached_property
-    def message_of(self) -> Ints:
-        """The message of each use."""
-        return np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.starts))
+    def lengths(self) -> Ints:
+        """The tokens in each message."""
+        return np.diff(self.starts)
+
+    @cached_property
+    def period(self) -> tuple[float, float] | None:
+        """The first and last time, if they differ."""
+        times = self.times[~np.isnan(self.times)]
+        return (times.min(), times.max()) if len(times) and np.ptp(times) else None
 
     @cached_property
     def previous(self) -> Ints:
@@ -71,65 +80,93 @@ class Corpus:
     @cached_property
     def bags(self) -> Any:
         """A sparse matrix of messages by words: 1 where the message has the word."""
-        ones = np.ones(len(self.tokens), np.float32)
-        bags = sparse.csr_array((ones, self.tokens, self.starts), (len(self), len(self.words)), copy=True)
+        from scipy import sparse  # a word's profile starts sooner without it
+
+        shape, present = (len(self), len(self.words)), np.ones(len(self.tokens), bool)
+        bags = sparse.csr_array((present, self.tokens.copy(), self.starts.copy()), shape)
         bags.sum_duplicates()
-        bags.data[:] = 1
         return bags
 
+    def conversations(self, length: int) -> Ints:
+        """Number the stretches of this many messages in each channel."""
+        order = np.argsort(self.channels, kind="stable")
+        numbers = np.empty(len(self), np.int32)
+        numbers[order] = np.cumsum(turns(self.channels)[order] % length == 0)
+        return numbers
+
+    def message_of(self, uses: Ints | int) -> Any:
+        return self.starts[1:].searchsorted(np.asarray(uses, self.starts.dtype), "right").astype(np.int32)
+
     def uses_of(self, words: Sequence[int] | Ints) -> Ints:
-        wanted = np.zeros(len(self.words), bool)
-        wanted[np.asarray(words, int)] = True
-        return np.flatnonzero(wanted[self.tokens])
+        if len(words) == 1:
+            return np.flatnonzero(self.tokens == int(words[0]))
+        return np.flatnonzero(np.isin(np.arange(len(self.words)), words)[self.tokens])
 
     def beside(self, uses: Ints, offset: int) -> Ints:
         """The word `offset` places from each use, or NOBODY past the end of its message."""
-        places, messages = uses + offset, self.message_of[uses]
+        places, messages = uses + offset, self.message_of(uses)
         inside = (places >= self.starts[messages]) & (places < self.starts[messages + 1])
         return np.where(inside, self.tokens.take(places, mode="clip"), NOBODY)
+
+    def folded(self, message: int) -> Folded:
+        """The text that `spans` point into."""
+        return fold(self.texts[message][:LONGEST_TEXT])
 
     def spelling(self, use: int) -> str:
         """How the word was written here, after folding."""
         start, end = self.spans[use].tolist()
-        return fold(self.texts[self.message_of[use]][:LONGEST_TEXT]).text[start:end]
+        return self.folded(self.message_of(use)).text[start:end]
 
 
 def read_corpus(
     messages: Iterable[Message], terms: Iterable[Term], executor: Executor | None = None, progress: Progress = silent
 ) -> Corpus:
-    """Tokenise the messages, on the executor if there is one. Each hit of a term becomes a single token."""
-    texts, ids, users, channels, times = [], [], [], [], []
-    user_numbers: dict[str | None, int] = {None: NOBODY}
-    channel_numbers = dict(user_numbers)
+    """Tokenise and count, on the executor if there is one. Each hit of a term becomes a single token."""
+    texts, ids, users, channels, times = Texts(), Texts(), array("i"), array("i"), array("d")
+    user_numbers, channel_numbers = Numbering(), Numbering()
     for message in messages:
         texts.append(message.text)
-        ids.append(message.id)
-        users.append(user_numbers.setdefault(message.user, len(user_numbers) - 1))
-        channels.append(channel_numbers.setdefault(message.channel, len(channel_numbers) - 1))
+        ids.append(message.id or "")
+        users.append(user_numbers[message.user])
+        channels.append(channel_numbers[message.channel])
         times.append(message.time.timestamp() if message.time else np.nan)
-
-    batches = [texts[at : at + CHUNK_MESSAGES] for at in range(0, len(texts) or 1, CHUNK_MESSAGES)]
-    work = partial(tokenize_chunk, terms=tuple(terms))
-    numbers: dict[Word, int] = {}
-    chunks = []
-    for chunk in map_in_order(executor, work, batches, few=2):
-        renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in chunk.words], np.int32)
-        chunks.append(chunk._replace(words=[], tokens=renumbered[chunk.tokens]))
-        progress("Reading", min(len(chunks) * CHUNK_MESSAGES, len(texts)), len(texts))
-
-    votes = np.zeros((len(numbers), len(Kind)), np.int64)
-    for chunk in chunks:
-        np.add.at(votes, (chunk.tokens, chunk.kinds), 1)
+    fields = _read_texts(texts, tuple(terms), executor, progress)
     return Corpus(
-        words=[word if isinstance(word, str) else fold(word.text).text for word in numbers],
-        known={number: word for word, number in numbers.items() if isinstance(word, Term)},
-        kinds=votes.argmax(axis=1).astype(np.uint8),
-        tokens=np.concatenate([chunk.tokens for chunk in chunks]),
-        spans=np.concatenate([chunk.spans for chunk in chunks]),
-        starts=np.concatenate([[0], *(chunk.lengths for chunk in chunks)]).cumsum(),
-        texts=texts,
-        ids=ids,
-        users=np.array(users, np.int32),
-        channels=np.array(channels, np.int32),
-        times=np.array(times, float),
+        **fields, texts=texts, ids=ids, users=np.array(users), channels=np.array(channels), times=np.array(times)
     )
+
+
+def batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (texts[at : at + CHUNK_MESSAGES] for at in range(0, len(texts), CHUNK_MESSAGES))
+
+
+def _read_texts(texts: Texts, terms: tuple[Term, ...], executor: Executor | None, progress: Progress) -> dict[str, Any]:
+    """The fields of a Corpus that come from the texts. Buffers grow in place, where joining pieces would copy them."""
+    numbers: dict[Word, int] = {}
+    counts = np.zeros((0, len(Kind)), int)
+    tokens, spans, flags, lengths = array("i"), array("H"), array("b"), array("i", [0])
+    for chunk in map_in_order(executor, partial(read_chunk, terms=terms), batches(texts), FEW_CHUNKS):
+        renumbered = np.array([numbers.setdefault(word, len(numbers)) for word in chunk.words], np.int32)
+        counts = np.pad(counts, ((0, len(numbers) - len(counts)), (0, 0)))
+        counts[renumbered] += chunk.counts
+        tokens.frombytes(renumbered[chunk.tokens].tobytes())
+        spans.frombytes(chunk.spans.tobytes())
+        flags.frombytes(chunk.coded.tobytes())
+        lengths.extend(chunk.lengths.tolist())
+        if len(tokens) > MOST_TOKENS:
+            raise IngoError(f"learning can read {MOST_TOKENS:,} words, and these messages have more")
+        progress("Reading", len(lengths) - 1, len(texts))
+
+    known = {number: word for word, number in numbers.items() if isinstance(word, Term)}
+    words, coded = np.asarray(tokens), np.asarray(flags).view(bool)
+    by_chance = np.bincount(words[coded], minlength=len(numbers)) <= _CHANCE_SHARE * counts.sum(axis=1)
+    coded &= ~by_chance[words]
+    return {
+        "words": [word if isinstance(word, str) else fold(word.text).text for word in numbers],
+        "known": known,
+        "kinds": counts.argmax(axis=1).astype(np.uint8),
+        "tokens": words,
+        "spans": np.asarray(spans).reshape(-1, 2),
+        "coded": coded,
+        "starts": np.cumsum(lengths, dtype=np.int32),
+    }

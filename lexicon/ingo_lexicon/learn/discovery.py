@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints, Progress
+from ingo_lexicon.learn.corpus import Corpus, Progress
 from ingo_lexicon.learn.findings import Finding, voices
 from ingo_lexicon.learn.ranking import Ranking, rank
 from ingo_lexicon.learn.results import TooLittleData
@@ -60,7 +61,7 @@ def sample_uses(corpus: Corpus, coded: Flags, rng: np.random.Generator) -> Ints:
         cap *= 0.9
     chances = (eligible * cap / np.maximum(counts, 1)).astype(np.float32)
     uses = np.flatnonzero(coded | (rng.random(len(coded), np.float32) < chances[corpus.tokens]))
-    places = corpus.message_of[uses].astype(np.int64) * len(counts) + corpus.tokens[uses]
+    places = corpus.message_of(uses).astype(np.int64) * len(counts) + corpus.tokens[uses]
     return np.sort(uses[np.unique(places, return_index=True)[1]])
 
 
@@ -70,7 +71,7 @@ def _seeds_by_category(corpus: Corpus, coded: Flags) -> dict[str, Ints]:
     for use in np.flatnonzero(coded).tolist():
         word = int(corpus.tokens[use])
         messages.setdefault(corpus.known[word].category, {}).setdefault(
-            (corpus.texts[corpus.message_of[use]], word), use
+            (corpus.texts[corpus.message_of(use)], word), use
         )
     sizes = {category: len({text for text, _ in uses}) for category, uses in messages.items()}
     if (most := max(sizes.values(), default=0)) < FEWEST_SEEDS:

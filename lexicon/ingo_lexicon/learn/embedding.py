@@ -8,7 +8,8 @@ from gensim.models import Word2Vec
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints
+from ingo_lexicon.learn.corpus import Corpus
 
 _DIMENSIONS = 64
 _TOKENS_TO_SEE = 15_000_000  # a small chat is read many times, and a large one once or twice
@@ -18,7 +19,7 @@ _MOST_EPOCHS = 30
 def embed(corpus: Corpus, seed: int = 0, messages: Ints | None = None) -> Floats:
     """A unit vector for each word, or zeros for one that is too rare in the messages (by default, all)."""
     messages = np.arange(len(corpus)) if messages is None else messages
-    tokens = max(int(np.diff(corpus.starts)[messages].sum()), 1)
+    tokens = max(int(corpus.lengths[messages].sum()), 1)
     epochs = int(np.clip(_TOKENS_TO_SEE // tokens, 1, _MOST_EPOCHS))
     return word2vec(corpus, messages, seed, min_count=3, vector_size=_DIMENSIONS, epochs=epochs, alpha=0.05)
 
@@ -30,7 +31,7 @@ def word2vec(
     model = Word2Vec(min_count=min_count, seed=seed, workers=1, **settings)
     chosen = np.zeros(len(corpus), bool)
     chosen[messages] = True
-    counts = np.bincount(corpus.tokens[chosen[corpus.message_of]], minlength=len(corpus.words)) * kept
+    counts = np.bincount(corpus.tokens[chosen.repeat(corpus.lengths)], minlength=len(corpus.words)) * kept
     vectors = np.zeros((len(corpus.words), model.vector_size), np.float32)
     if frequent := {str(word): int(counts[word]) for word in np.flatnonzero(counts >= min_count)}:
         model.build_vocab_from_freq(frequent)

@@ -4,9 +4,8 @@ from collections import Counter
 
 import numpy as np
 
-from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.chunks import LONGEST_TEXT
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Ints
+from ingo_lexicon.learn.arrays import NOBODY, Ints
+from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.learn.findings import FEWEST_VOICES, Finding, voices
 from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.results import Example, Suggestion
@@ -26,7 +25,7 @@ def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | 
         return None
     shown = list(dict.fromkeys([*heard.uses, *finding.uses[:_SPELLINGS_COMPARED].tolist(), *uses[:_EXAMPLES].tolist()]))
     term = Counter(map(corpus.spelling, shown[:_SPELLINGS_COMPARED])).most_common(1)[0][0]
-    only_coded = finding.share >= _NEARLY_ALL and _is_coinage(term) and not by_user.is_even(corpus.message_of[uses])
+    only_coded = finding.share >= _NEARLY_ALL and _is_coinage(term) and not by_user.is_even(corpus.message_of(uses))
     return Suggestion(
         term=term,
         category=finding.category,
@@ -43,15 +42,14 @@ def describe(corpus: Corpus, finding: Finding, by_user: Spread) -> Suggestion | 
 
 def people(corpus: Corpus, uses: Ints) -> int | None:
     """How many wrote these uses, or None if they name no author."""
-    return int((np.unique(corpus.users[corpus.message_of[uses]]) != NOBODY).sum()) or None
+    return int((np.unique(corpus.users[corpus.message_of(uses)]) != NOBODY).sum()) or None
 
 
 def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
     """Uses in equal slices of the whole period."""
-    times = corpus.times[~np.isnan(corpus.times)]
-    if not len(times) or times.min() == times.max():
+    if not corpus.period:
         return ()
-    return tuple(np.histogram(corpus.times[corpus.message_of[uses]], _SLICES, (times.min(), times.max()))[0].tolist())
+    return tuple(np.histogram(corpus.times[corpus.message_of(uses)], _SLICES, corpus.period)[0].tolist())
 
 
 def _is_coinage(term: str) -> bool:
@@ -69,6 +67,6 @@ def _can_name_a_thing(term: str) -> bool:
 
 
 def _example(corpus: Corpus, use: int) -> Example:
-    message = corpus.message_of[use]
-    text = corpus.texts[message]
-    return Example(corpus.ids[message], text, *fold(text[:LONGEST_TEXT]).span(*corpus.spans[use].tolist()))
+    message = corpus.message_of(use)
+    span = corpus.folded(message).span(*corpus.spans[use].tolist())
+    return Example(corpus.ids[message] or None, corpus.texts[message], *span)

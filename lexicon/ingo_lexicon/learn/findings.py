@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ingo_lexicon.learn.arrays import NOBODY, Ints, turns
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Ints
+from ingo_lexicon.learn.corpus import Corpus
 
 FEWEST_VOICES = 3
 _COPY_OVERLAP = 0.7
@@ -30,12 +31,13 @@ class Voices(NamedTuple):
 
 def voices(corpus: Corpus, uses: Ints) -> Voices:
     """Earlier uses are preferred. Where messages name no author, wording alone tells voices apart."""
-    users = corpus.users[corpus.message_of[uses]]
-    turns = _turns(users)
+    messages = corpus.message_of(uses)
+    users = corpus.users[messages]
+    earlier = turns(users)
     wordings: list[set[int]] = []
     copies, heard, distinct = list[int](), set[int](), list[int]()
-    for at in np.argsort(turns, kind="stable")[:_MOST_COMPARED].tolist():
-        words = _wording(corpus, corpus.message_of[uses[at]])
+    for at in np.argsort(earlier, kind="stable")[:_MOST_COMPARED].tolist():
+        words = _wording(corpus, messages[at])
         like = next((n for n, old in enumerate(wordings) if len(old & words) >= _COPY_OVERLAP * len(old | words)), None)
         copies.append(len(wordings) if like is None else like)
         if like is None:
@@ -43,16 +45,8 @@ def voices(corpus: Corpus, uses: Ints) -> Voices:
             if users[at] == NOBODY or users[at] not in heard:
                 heard.add(users[at])
                 distinct.append(int(uses[at]))
-    loudest = max((turns.max() + 1) / len(uses), np.bincount(copies).max() / len(copies)) if len(uses) else 0
+    loudest = max((earlier.max() + 1) / len(uses), np.bincount(copies).max() / len(copies)) if len(uses) else 0
     return Voices(distinct, bool(loudest > _LOUDEST_SHARE))
-
-
-def _turns(users: Ints) -> Ints:
-    """How many earlier uses each use's author has."""
-    order = np.argsort(users, kind="stable")
-    turns = np.empty(len(users), int)
-    turns[order] = np.arange(len(users)) - np.searchsorted(users[order], users[order])
-    return np.where(users == NOBODY, 0, turns)
 
 
 def _wording(corpus: Corpus, message: int) -> set[int]:

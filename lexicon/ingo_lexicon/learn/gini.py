@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.arrays import NOBODY, Flags, Floats, Ints, Numbering
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
@@ -28,7 +28,7 @@ class Spread:
     """One way of grouping messages: by user, day or channel. `sizes` says how much text each message holds."""
 
     def __init__(self, groups: Ints, sizes: Ints) -> None:
-        self._groups = groups
+        self._groups, self._size = groups, groups.max(initial=0) + 1
         self._totals = self._count(groups, sizes)
 
     def deviation(self, messages: Ints) -> float | None:
@@ -45,7 +45,7 @@ class Spread:
         return actual <= float(np.mean([deviation(draw, self._totals) for draw in draws])) + _LEEWAY
 
     def _count(self, groups: Ints, weights: Ints | None = None) -> Ints:
-        return np.bincount(groups - NOBODY, weights, self._groups.max(initial=0) + 2)[1:].astype(np.int64)
+        return np.bincount(groups - NOBODY, weights, self._size + 1)[1:].astype(np.int64)
 
 
 def days(times: Floats) -> Ints:
@@ -56,21 +56,15 @@ def days(times: Floats) -> Ints:
     return numbers
 
 
-def spreads(corpus: Corpus) -> tuple[Spread, Spread, Spread]:
-    """By user, by day and by channel."""
-    sizes = np.diff(corpus.starts)
-    return Spread(corpus.users, sizes), Spread(days(corpus.times), sizes), Spread(corpus.channels, sizes)
-
-
 def standard_words(messages: Iterable[Message], words: Sequence[str]) -> set[str]:
     """Those of the words that many people use, evenly. For speed, text is measured in characters, not tokens."""
     matcher = Matcher(map(Term, words))
-    numbers: dict[str | None, int] = {None: NOBODY}
+    numbers = Numbering()
     users, sizes, uses = list[int](), [], {word: list[int]() for word in words}
     for message in messages:
         for hit in matcher.find(fold(message.text)):
             uses[hit.term.text].append(len(users))
-        users.append(numbers.setdefault(message.user, len(numbers) - 1))
+        users.append(numbers[message.user])
         sizes.append(len(message.text))
     by_user = Spread(np.array(users, int), np.array(sizes, int))
     return {word for word in words if by_user.is_even(np.array(uses[word], int))}

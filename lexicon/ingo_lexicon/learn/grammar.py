@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ingo_lexicon.learn.corpus import Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints
+from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.tokens import is_japanese
 
 _COMMON = 300  # words told apart; all rarer ones count as one
 _REPEATED = _COMMON + 1
+_SAMPLE = 20_000  # messages, to tell the language
 _KNOWN_PRIOR, _OWN_PRIOR = 30, 10  # in uses
 _CREDIT = 0.4  # for neighbours that the known terms have more often than other words do
 
@@ -42,7 +44,8 @@ class Neighbours(NamedTuple):
 
 def frames(corpus: Corpus, words: Ints, beside: list[Ints]) -> list[Ints]:
     """Each neighbour's rank by frequency, or 0 for the edge of the message. Japanese has its tagger, and needs none."""
-    if sum(map(is_japanese, corpus.texts)) > len(corpus) / 4:
+    sample = corpus.texts[:: len(corpus) // _SAMPLE + 1]
+    if sum(map(is_japanese, sample)) > len(sample) / 4:
         return []
     ranks = np.minimum(np.argsort(np.argsort(-corpus.counts, kind="stable")) + 1, _COMMON)
     ranks = np.append(ranks, 0).astype(np.int16)

@@ -9,8 +9,9 @@ from functools import cache
 
 import numpy as np
 
+from ingo_lexicon.learn.arrays import Flags, Ints
 from ingo_lexicon.learn.chunks import LINK, MENTION, Kind
-from ingo_lexicon.learn.corpus import Corpus, Flags, Ints
+from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.learn.embedding import nearest, word2vec
 from ingo_lexicon.learn.findings import Finding
 from ingo_lexicon.learn.results import TooLittleData
@@ -24,7 +25,7 @@ Nearest = Callable[[int], Sequence[int]]
 
 def split(corpus: Corpus, coded: Flags) -> tuple[Ints, Ints]:
     """The messages of the Bad corpus, and of the Good."""
-    bad = np.unique(corpus.message_of[coded])
+    bad = np.unique(corpus.message_of(np.flatnonzero(coded)))
     return bad, np.setdiff1d(np.arange(len(corpus)), bad, assume_unique=True)
 
 
@@ -63,14 +64,14 @@ def nouns(corpus: Corpus, coded: Flags) -> Iterator[Finding]:
     """The baseline: every noun of the Bad corpus, the commonest first."""
     seeds = np.flatnonzero(coded)
     companion = np.full(len(corpus), -1)
-    companion[corpus.message_of[seeds]] = corpus.tokens[seeds]
-    uses = np.flatnonzero((companion >= 0)[corpus.message_of] & (corpus.kinds == Kind.NOUN)[corpus.tokens])
+    companion[corpus.message_of(seeds)] = corpus.tokens[seeds]
+    uses = np.flatnonzero((companion >= 0).repeat(corpus.lengths) & (corpus.kinds == Kind.NOUN)[corpus.tokens])
     words = corpus.tokens[uses]
     counts = np.bincount(words)
     by_word = np.split(uses[np.argsort(words, kind="stable")], counts.cumsum())
     for word in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         if word not in corpus.known:
-            like = int(np.bincount(companion[corpus.message_of[by_word[word]]]).argmax())
+            like = int(np.bincount(companion[corpus.message_of(by_word[word])]).argmax())
             yield Finding(word, corpus.known[like].category, float(counts[word]), by_word[word], stands_for=like)
 
 

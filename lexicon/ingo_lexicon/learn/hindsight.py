@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
+from ingo_lexicon.learn.arrays import NOBODY, Flags, Floats, Ints
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.corpus import CONVERSATION, Corpus
 
 _ROUNDS = 10
 _MESSAGES_AROUND = 6
-_CONVERSATION = 30  # messages
 
 # Neighbours repeat each other, so each kind gets only part of a vote.
 _SLOT, _MESSAGE, _AROUND, _REPEAT, _CLASS = 0.5, 0.6, 0.4, 0.6, 0.5
@@ -38,7 +38,9 @@ class Hindsight:
 
     def guess(self, uses: Ints, sure: Flags, teaching: Flags) -> Floats:
         """The chance that each use is coded. Only `teaching` uses shape the coded sense."""
-        words, conversations = _numbered(self._corpus.tokens[uses]), _numbered(self._conversations(uses))
+        corpus = self._corpus
+        words = _numbered(corpus.tokens[uses])
+        conversations = _numbered(corpus.conversations(CONVERSATION)[corpus.message_of(uses)])
         topics = _numbered(words, conversations)
         repeats = np.bincount(topics)[topics]
         views = [
@@ -61,21 +63,15 @@ class Hindsight:
 
     def leanings(self, uses: Ints, chances: Floats) -> Floats:
         """For each word, how much more it is said around the coded uses than elsewhere, in bits."""
-        corpus, messages = self._corpus, self._corpus.message_of[uses]
+        corpus, messages = self._corpus, self._corpus.message_of(uses)
         talk = self._around(messages) + _one_hot(messages, len(corpus))
         expected = corpus.counts / len(corpus) * (chances @ talk).sum()
         observed: Floats = chances @ (talk @ corpus.bags > 0)
         return np.asarray(np.log2((observed + 2) / (expected + 2)), float)
 
-    def _conversations(self, uses: Ints) -> Ints:
-        messages = self._corpus.message_of[uses]
-        channels, places = self._corpus.channels[messages], self._places[messages]
-        since_first = places - np.searchsorted(self._corpus.channels[self._order], channels)
-        return _numbered(channels + 1, np.where(channels == NOBODY, places, since_first // _CONVERSATION))
-
     def _views(self, uses: Ints) -> list[Any]:
         """Matrices by use: the words beside it, those of its message and those around that; then their classes."""
-        corpus, messages = self._corpus, self._corpus.message_of[uses]
+        corpus, messages = self._corpus, self._corpus.message_of(uses)
         slots = [_one_hot(corpus.beside(uses, offset), len(corpus.words)) for offset in (-2, -1, 1, 2)]
         itself = _one_hot(corpus.tokens[uses], len(corpus.words))
         content = sparse.diags_array((corpus.kinds <= Kind.PREDICATE).astype(float))

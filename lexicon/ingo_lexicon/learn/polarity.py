@@ -2,15 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from functools import partial
 from math import log
 from statistics import fmean, geometric_mean, pstdev
 from typing import NamedTuple
 
 from ingo_lexicon.folding import Folded, fold
+from ingo_lexicon.learn.corpus import FEW_CHUNKS, batches
 from ingo_lexicon.matching import Matcher, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.polarity import PolarityTable, content_words, phrases, worst_phrase
 from ingo_lexicon.terms import ABUSE_CATEGORIES, HARMLESS, Mode, Term
+from ingo_lexicon.workers import map_in_order
 
 _SMOOTHING = 1  # imagined chance meetings with a seed
 _LEAST_USES = 3
@@ -39,6 +43,14 @@ class Counts:
             for category in {seed.category for seed in found}:
                 self.seeded[category] += 1
                 self.beside[category].update(items)
+
+    def add(self, other: "Counts") -> None:
+        self.messages += other.messages
+        self.uses.update(other.uses)
+        self.seeded.update(other.seeded)
+        self.seed_uses.update(other.seed_uses)
+        for category, counts in other.beside.items():
+            self.beside[category].update(counts)
 
     def table(self) -> PolarityTable:
         """Each harmful word's highest PMI, and that of each phrase that is unlike its words."""
@@ -99,13 +111,17 @@ class SeedProposal(NamedTuple):
     orientation: float  # SO-PMI
 
 
-def learn_polarity(texts: Sequence[str], terms: Sequence[Term]) -> tuple[PolarityTable, list[SeedProposal]]:
+def learn_polarity(
+    texts: Sequence[str], terms: Sequence[Term], executor: Executor | None = None
+) -> tuple[PolarityTable, list[SeedProposal]]:
     """A community's own table, and new seeds for its moderators to approve, most harmful first."""
     seeds = seeds_in(terms)
     if all(seed.category == HARMLESS for seed in seeds):
         return {}, []
     # Copies of a message count once, so that repeating one teaches nothing.
-    counts = Counts(map(fold, dict.fromkeys(text[:_LONGEST] for text in texts[-_LATEST:])), seeds)
+    distinct, counts = list(dict.fromkeys(text[:_LONGEST] for text in texts[-_LATEST:])), Counts((), ())
+    for part in map_in_order(executor, partial(_count, seeds=seeds), batches(distinct), FEW_CHUNKS):
+        counts.add(part)
     listed = {term_key(term.text) for term in terms}
     orientations = counts.orientations(w for w, uses in counts.uses.items() if " " not in w and uses >= _LEAST_MEETINGS)
     proposals = [
@@ -117,3 +133,7 @@ def learn_polarity(texts: Sequence[str], terms: Sequence[Term]) -> tuple[Polarit
         and term_key(word) not in listed
     ]
     return counts.table(), proposals
+
+
+def _count(texts: Sequence[str], seeds: Sequence[Term]) -> Counts:
+    return Counts(map(fold, texts), seeds)

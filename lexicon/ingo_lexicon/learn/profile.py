@@ -10,10 +10,9 @@ from ingo_lexicon.learn.compounds import join_compounds
 from ingo_lexicon.learn.corpus import Progress, read_corpus, silent
 from ingo_lexicon.learn.embedding import embed, nearest
 from ingo_lexicon.learn.evidence import people, trend
-from ingo_lexicon.learn.gini import spreads
+from ingo_lexicon.learn.gini import Spread, days
 from ingo_lexicon.learn.hada import split
 from ingo_lexicon.learn.results import WordProfile
-from ingo_lexicon.learn.senses import coded_uses
 from ingo_lexicon.matching import check_term, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import HARMLESS, Mode, Term, codewords
@@ -37,16 +36,15 @@ def profile_words(
         check_term(term)
     corpus = join_compounds(read_corpus(messages, terms + asked, executor, progress))
     numbers = {term_key(term.text): word for word, term in corpus.known.items()}
-    coded = coded_uses(corpus) & ~np.isin(corpus.tokens, [w for w, term in corpus.known.items() if term in asked])
     progress("Finding neighbours", 0, 0)
-    sides = [embed(corpus, 0, side) * (corpus.kinds <= Kind.PREDICATE)[:, None] for side in split(corpus, coded)]
-    groupings = spreads(corpus)
+    sides = [embed(corpus, 0, side) * (corpus.kinds <= Kind.PREDICATE)[:, None] for side in split(corpus, corpus.coded)]
+    groupings = [Spread(groups, corpus.lengths) for groups in (corpus.users, days(corpus.times), corpus.channels)]
 
     def profile(text: str) -> WordProfile:
         if (word := numbers.get(term_key(text))) is None:
             return WordProfile(text)
         uses = corpus.uses_of([word])
-        places = corpus.message_of[uses]
+        places = corpus.message_of(uses)
         by_user, by_day, by_channel = (grouping.deviation(places) for grouping in groupings)
         bad, good = (tuple(corpus.words[other] for other in nearest(side, word, _NEIGHBOURS)) for side in sides)
         standard, users = groupings[0].is_even(places), people(corpus, uses)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ingo_lexicon.learn.corpus import Flags, Floats, Ints
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints
 from ingo_lexicon.learn.signals import USUAL_BAR, Signals
 
 _ROUNDS = 5

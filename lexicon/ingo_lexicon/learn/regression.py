@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import optimize, sparse, special
 
-from ingo_lexicon.learn.corpus import Floats
+from ingo_lexicon.learn.arrays import Floats
 from ingo_lexicon.senses.cues import TERM, Cues
 from ingo_lexicon.senses.dictionary import Scopes, Table, keys_of
 

@@ -9,18 +9,19 @@ from itertools import islice
 import numpy as np
 
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.learn.arrays import Flags
 from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import Corpus, Flags, Progress, read_corpus, silent
+from ingo_lexicon.learn.corpus import Corpus, Progress, read_corpus, silent
 from ingo_lexicon.learn.corrections import learn_corrections
 from ingo_lexicon.learn.discovery import discover
 from ingo_lexicon.learn.embedding import embed
 from ingo_lexicon.learn.evidence import describe
 from ingo_lexicon.learn.findings import Finding
-from ingo_lexicon.learn.gini import spreads
+from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.hada import hada, nouns
 from ingo_lexicon.learn.polarity import SeedProposal, learn_polarity
 from ingo_lexicon.learn.results import Decision, Learned, Suggestion, TooLittleData
-from ingo_lexicon.learn.senses import coded_uses, learn_senses
+from ingo_lexicon.learn.senses import learn_senses
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.model import Model
@@ -53,14 +54,16 @@ def learn(
             "learning starts from known terms, and the lexicon has none of mode always or context",
             "学習には既知の語が必要ですが、always または context の語がありません",
         )
-    with workers or nullcontext() as executor:  # only reading needs them, and the rest needs their memory
+    with workers or nullcontext() as executor:  # they tokenise and count, and the rest needs their memory
         corpus = read_corpus(messages, terms, executor, progress)
+        if len(corpus) < FEWEST_MESSAGES:
+            raise TooLittleData(
+                f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
+                f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
+            )
+        progress("Learning polarity", 0, 0)
+        polarity, proposals = learn_polarity(corpus.texts, terms, executor)
     corpus = join_compounds(corpus)
-    if len(corpus) < FEWEST_MESSAGES:
-        raise TooLittleData(
-            f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
-            f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
-        )
     progress("Learning word vectors", 0, 0)
     vectors, coded = embed(corpus, seed), _seed_uses(corpus, terms)
     found: Iterable[Finding] = ()
@@ -82,8 +85,6 @@ def learn(
     candidates = {word: s.category for word, s in best.items() if s.worth_review and s.mode is Mode.CONTEXT}
     candidates = dict(islice(candidates.items(), _SENSES_PREPARED))
     senses = learn_senses(corpus, vectors, terms, candidates=candidates, decisions=decisions, seed=seed)
-    progress("Learning polarity", 0, 0)
-    polarity, proposals = learn_polarity(corpus.texts, terms)
     seeds = (replace(s, mode=Mode.SEED) for _, s in _new(corpus, _as_findings(corpus, proposals), set(refused)))
     return Learned(
         Model(harm=learn_corrections(decisions, corpus.texts, seed), polarity=polarity, senses=senses),
@@ -97,7 +98,7 @@ def learn(
 def _seed_uses(corpus: Corpus, terms: Sequence[Term]) -> Flags:
     """The uses known to be coded. A category with only `context` terms has nothing better than all of theirs."""
     anchored = {term.category for term in terms if term.mode is Mode.ALWAYS}
-    coded = coded_uses(corpus)
+    coded = corpus.coded.copy()
     coded[corpus.uses_of([word for word, term in corpus.known.items() if term.category not in anchored])] = True
     return coded
 
@@ -108,7 +109,7 @@ def _numbers(corpus: Corpus, keys: set[str]) -> list[int]:
 
 def _new(corpus: Corpus, findings: Iterable[Finding], settled: set[str]) -> Iterator[tuple[int, Suggestion]]:
     """Describe each word that is not yet settled, which it then is."""
-    by_user = spreads(corpus)[0]
+    by_user = Spread(corpus.users, corpus.lengths)
     for finding in findings:
         if (lemma := term_key(corpus.words[finding.word])) in settled:
             continue

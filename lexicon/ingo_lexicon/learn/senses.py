@@ -6,22 +6,21 @@ import numpy as np
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind
+from ingo_lexicon.learn.arrays import NOBODY, Floats, Ints
+from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.concepts import as_classes, bands, cluster, members
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Flags, Floats, Ints
+from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.learn.hindsight import Hindsight
 from ingo_lexicon.learn.regression import Sample, fit_tables
 from ingo_lexicon.learn.results import Decision
 from ingo_lexicon.learn.sense_corrections import correct_senses
 from ingo_lexicon.packs import pack_terms
-from ingo_lexicon.senses import Judge, Senses, cues
+from ingo_lexicon.senses import Senses, cues
 from ingo_lexicon.senses.cues import Use, read_use
 from ingo_lexicon.senses.dictionary import Table, is_class
 from ingo_lexicon.terms import Mode, Term
 
 FEWEST_CODED = 5  # uses of a category's known terms, to learn it from
-_SURE_ODDS = 1.0
-_CHANCE_SHARE = 0.02  # the packs misjudge a word no more often than this
 
 _MOST_USES = 12_000  # of one category
 _USUAL_USES, _PLAIN_USES = 20_000, 2_000
@@ -49,20 +48,6 @@ def learn_senses(
     return Senses(senses.tables | correct_senses(decisions, list(terms), senses), senses.classes)
 
 
-def coded_uses(corpus: Corpus, category: str | None = None) -> Flags:
-    """For each token: is it an `always` term, or a `context` term that the packs clearly judge coded?"""
-    coded, judge = np.zeros(len(corpus.tokens), bool), Judge()
-    uses = corpus.uses_of([word for word, term in corpus.known.items() if category in (None, term.category)])
-    in_context = np.isin(corpus.tokens[uses], [w for w, term in corpus.known.items() if term.mode is Mode.CONTEXT])
-    coded[uses[~in_context]] = True
-    uses = uses[in_context]
-    words = corpus.tokens[uses]
-    odds = [judge.weigh(corpus.known[word], use).odds for word, use in zip(words, _read(corpus, uses), strict=True)]
-    likely = np.array(odds) >= _SURE_ODDS
-    coded[uses] = likely & (np.bincount(words, likely)[words] > _CHANCE_SHARE * corpus.counts[words])
-    return coded
-
-
 class _Learner:
     def __init__(self, corpus: Corpus, named: dict[int, Term], seed: int) -> None:
         self._corpus, self._named, self._seed = corpus, named, seed
@@ -73,7 +58,9 @@ class _Learner:
     def learn(self, vectors: Floats) -> Senses:
         corpus = self._corpus
         categories = sorted({self._named[word].category for word in self._open})
-        coded = {category: np.flatnonzero(coded_uses(corpus, category)) for category in categories}
+        sure = np.flatnonzero(corpus.coded)
+        theirs = np.array([corpus.known[word].category for word in corpus.tokens[sure].tolist()], object)
+        coded = {category: sure[theirs == category] for category in categories}
         if not (categories := [category for category in categories if len(coded[category]) >= FEWEST_CODED]):
             return Senses()
         labels = cluster(vectors, _CLUSTER_SIZE, self._seed)
@@ -133,11 +120,11 @@ def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term] | None = None) -
         return Hit(terms.get(word) or Term(corpus.words[word]), *corpus.spans[at].tolist())
 
     current, folded, hits = NOBODY, fold(""), list[Hit]()
-    for at, message in zip(uses.tolist(), corpus.message_of[uses].tolist(), strict=True):
+    for at, message in zip(uses.tolist(), corpus.message_of(uses).tolist(), strict=True):
         if message != current:
             first, last = corpus.starts[message : message + 2]
             hits = [hit(n) for n, word in enumerate(corpus.tokens[first:last].tolist(), first) if word in corpus.known]
-            current, folded = message, fold(corpus.texts[message][:LONGEST_TEXT])
+            current, folded = message, corpus.folded(message)
         yield read_use(folded, hit(at), hits)
 
 

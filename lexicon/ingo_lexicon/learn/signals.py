@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints
 from ingo_lexicon.learn.classifier import judge_uses
-from ingo_lexicon.learn.corpus import Flags, Floats, Ints
 from ingo_lexicon.learn.grammar import Neighbours
 from ingo_lexicon.learn.surroundings import Surroundings, View, one_each
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
+from ingo_lexicon.learn.arrays import NOBODY, Floats, Ints
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import NOBODY, Corpus, Floats, Ints
+from ingo_lexicon.learn.corpus import CONVERSATION, Corpus
 from ingo_lexicon.learn.embedding import centred, factorise
 from ingo_lexicon.learn.grammar import frames
 
 _OFFSETS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _REACH, _FADING = 4, 0.85  # messages on each side, and how much less each counts than the one before
-_CONVERSATION = 30  # messages
 _TOPIC_DIMENSIONS, _SLOT_DIMENSIONS, _SETTING_DIMENSIONS = 128, 100, 48
 _MOST_PAIRS, _MOST_PAIRS_OF_A_MESSAGE = 40_000_000, 5_000  # of words, counted for the topic vectors
 _MOST_STUDIED = 60_000  # uses, from which settings are learned
@@ -39,12 +39,13 @@ class Surroundings:
     """A row is an index into `uses`."""
 
     def __init__(self, corpus: Corpus, uses: Ints, vectors: Floats, rng: np.random.Generator) -> None:
-        self.uses, self.words, self.messages = uses, corpus.tokens[uses], corpus.message_of[uses]
+        self.uses, self.words, self.messages = uses, corpus.tokens[uses], corpus.message_of(uses)
         size = len(corpus.words)
         self.counts = np.bincount(self.words, minlength=size)
         # One conversation's uses of a word mostly share a sense, and are not separate evidence of it.
-        self.conversations = _conversations(corpus)[self.messages]
-        mentions = self.conversations * size + self.words
+        length = int(np.clip(len(corpus) // 300, 1, CONVERSATION))  # or a small chat would have too few
+        self.conversations = corpus.conversations(length)[self.messages]
+        mentions = self.conversations.astype(np.int64) * size + self.words
         _, self.mentions, lengths = np.unique(mentions, return_inverse=True, return_counts=True)
         self.repeats = lengths[self.mentions].astype(np.float32)
 
@@ -143,17 +144,6 @@ def one_each(values: Floats, columns: Ints, width: int) -> Any:
 
 def _blocks(rows: Ints) -> Iterator[Ints]:
     return (rows[at : at + _BLOCK] for at in range(0, len(rows) or 1, _BLOCK))
-
-
-def _conversations(corpus: Corpus) -> Ints:
-    """Number the stretches of each channel. They are shorter in a small chat, which would otherwise have too few."""
-    length = int(np.clip(len(corpus) // 300, 1, _CONVERSATION))
-    order = np.argsort(corpus.channels, kind="stable")
-    channels = corpus.channels[order]
-    places = np.arange(len(order)) - np.searchsorted(channels, channels)
-    numbers = np.empty(len(order), np.int64)
-    numbers[order] = np.cumsum((places % length == 0) | (channels == NOBODY))
-    return numbers
 
 
 def _near_messages(corpus: Corpus) -> Any:

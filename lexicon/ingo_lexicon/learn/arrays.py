@@ -1,0 +1,58 @@
+"""The types in which learning holds its data."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+NOBODY = -1  # in place of a missing user, channel, message or word
+
+
+class Texts(Sequence[str]):
+    """Strings kept end to end. Millions of short ones take under half the memory of a list."""
+
+    def __init__(self) -> None:
+        self._data, self._ends = bytearray(), array("q", [0])
+
+    def append(self, text: str) -> None:
+        self._data += text.encode(errors="surrogatepass")
+        self._ends.append(len(self._data))
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        places = range(len(self))[index]
+        return self._at(places) if isinstance(places, int) else list(map(self._at, places))
+
+    def _at(self, place: int) -> str:
+        return self._data[self._ends[place] : self._ends[place + 1]].decode(errors="surrogatepass")
+
+
+class Numbering(dict[str | None, int]):
+    """Gives each name the next number when it is first asked for."""
+
+    def __init__(self) -> None:
+        self[None] = NOBODY
+
+    def __missing__(self, name: str) -> int:
+        self[name] = number = len(self) - 1
+        return number
+
+
+def turns(groups: Ints) -> Ints:
+    """For each item, how many earlier ones its group has. An item of NOBODY is alone."""
+    order = np.argsort(groups, kind="stable")
+    places = np.empty(len(groups), int)
+    places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
+    return np.where(groups == NOBODY, 0, places)
