@@ -92,13 +92,21 @@ def _key(entry: Entry) -> str:
 
 def _checked(term: Term) -> Entry:
     if len(term.text) > LONGEST_TERM:
-        raise IngoError(f"the term {term.text[:20]!r}… is longer than {LONGEST_TERM} characters")
+        raise IngoError(
+            f"the term {term.text[:20]!r}… is longer than {LONGEST_TERM} characters",
+            japanese=f"「{term.text[:20]}…」は {LONGEST_TERM} 文字を超えています",
+        )
     entry = Entry.of(term)
     if term.is_regex:
         if _compile(term).search(""):
-            raise IngoError(f"the pattern {term.text} matches every message")
+            raise IngoError(
+                f"the pattern {term.text} matches every message", japanese=f"{term.text} はすべての投稿に一致します"
+            )
     elif not entry.text.translate(SKELETON):
-        raise IngoError(f"the term {term.text!r} has no letter, digit or emoji; write punctuation as a /pattern/")
+        raise IngoError(
+            f"the term {term.text!r} has no letter, digit or emoji; write punctuation as a /pattern/",
+            japanese=f"「{term.text}」には文字・数字・絵文字がありません。記号だけの語は /正規表現/ で書いてください",
+        )
     return entry
 
 
@@ -111,4 +119,8 @@ def _compile(term: Term) -> Any:
         return re2.compile(term.text[1:-1], options)
     except (re2.error, UnicodeError) as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-        raise IngoError(f"the pattern {term.text} is not valid RE2 syntax: {reason}") from None
+        place = str(reason).partition(": ")[2] or term.text[1:-1]
+        raise IngoError(
+            f"the pattern {term.text} is not valid RE2 syntax: {reason}",
+            japanese=f"{term.text} の「{place}」は、RE2 の正規表現として使えません",
+        ) from None

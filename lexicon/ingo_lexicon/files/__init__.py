@@ -30,18 +30,32 @@ def read_lexicon(path: Path | str) -> list[Term]:
 def parse_lexicon(data: bytes, name: str) -> list[Term]:
     """Every entry of the file called `name`, or else BadFile with the first broken line."""
     if len(data) > LARGEST_LEXICON:
-        raise BadFile(name, f"a lexicon may hold {LARGEST_LEXICON >> 20} MB at most")
+        raise BadFile(
+            name,
+            f"a lexicon may hold {LARGEST_LEXICON >> 20} MB at most",
+            japanese=f"上限の {LARGEST_LEXICON >> 20} MB を超えています",
+        )
     terms: dict[tuple[str, bool], tuple[int, Term]] = {}
     for line, row in _rows(TextFile(io.BytesIO(data), name)):
         try:
             term = _term(row)
         except IngoError as error:
-            raise BadFile(name, str(error), line) from None
+            raise BadFile(name, str(error), line, japanese=error.japanese) from None
         first_line, first = terms.setdefault((term.text, term.mode is Mode.SEED), (line, term))
         if first.mode is not term.mode:
-            raise BadFile(name, f"{term.text!r} is {term.mode} here, but {first.mode} on line {first_line}", line)
+            raise BadFile(
+                name,
+                f"{term.text!r} is {term.mode} here, but {first.mode} on line {first_line}",
+                line,
+                japanese=f"「{term.text}」はここでは {term.mode} ですが、{first_line} 行目では {first.mode} です",
+            )
         if len(terms) > MOST_TERMS:
-            raise BadFile(name, f"a lexicon may hold {MOST_TERMS:,} terms at most", line)
+            raise BadFile(
+                name,
+                f"a lexicon may hold {MOST_TERMS:,} terms at most",
+                line,
+                japanese=f"上限の {MOST_TERMS:,} 語を超えています",
+            )
     return [term for _, term in terms.values()]
 
 
@@ -60,18 +74,28 @@ def _rows(file: TextFile) -> Iterator[tuple[int, Mapping[str, str]]]:
     if header and (is_sheet or len(header.places) > max(1, len(header.headings) // 2)):
         return read_sheet(file, header)
     if file.head.lstrip().startswith(('{"', "{\n", "{\r", "[{", '["', "[\n", "[\r")):
-        raise BadFile(file.name, "this is JSON; a lexicon is a CSV file or a list of words")
+        raise BadFile(
+            file.name,
+            "this is JSON; a lexicon is a CSV file or a list of words",
+            japanese="JSON は読めません。CSV か語の一覧にしてください",
+        )
     return read_list(file, is_sheet)
 
 
 def _term(row: Mapping[str, str]) -> Term:
     text, mode, severity = one_line(row["term"]), plain(row.get("mode", "")), plain(row.get("severity", ""))
     if not text:
-        raise IngoError("the term is empty")
+        raise IngoError("the term is empty", japanese="語が空です")
     if mode and mode not in _MODES:
-        raise IngoError(f"{row['mode'][:40]!r} is not a mode: use {', '.join(_MODES)}")
+        raise IngoError(
+            f"{row['mode'][:40]!r} is not a mode: use {', '.join(_MODES)}",
+            japanese=f"「{row['mode'][:40]}」というモードはありません。{'、'.join(_MODES)} から選んでください",
+        )
     if severity and severity not in _SEVERITIES:
-        raise IngoError(f"{row['severity'][:40]!r} is not a severity: use {', '.join(_SEVERITIES)}")
+        raise IngoError(
+            f"{row['severity'][:40]!r} is not a severity: use {', '.join(_SEVERITIES)}",
+            japanese=f"「{row['severity'][:40]}」という重大度はありません。{'、'.join(_SEVERITIES)} から選んでください",
+        )
     term = Term(
         text,
         plain(row.get("category", "")) or CUSTOM,

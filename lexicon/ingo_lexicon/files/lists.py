@@ -55,14 +55,29 @@ def _split(name: str, block: Iterable[tuple[int, str]], is_sheet: bool) -> Itera
         try:
             cells = [c for c in next(csv.reader([line], skipinitialspace=True, strict=True)) if c.strip()]
         except csv.Error as error:
-            raise BadFile(name, f"the line cannot be split into terms: {error}", number) from None
+            raise BadFile(
+                name,
+                f"the line cannot be split into terms: {error}",
+                number,
+                japanese="行を語に分けられません。引用符を確かめてください",
+            ) from None
         if (is_sheet and len(cells) > 1) or _ROW.match(line):
-            raise BadFile(name, "a table needs a header above its rows: term,category,mode", number)
+            raise BadFile(
+                name,
+                "a table needs a header above its rows: term,category,mode",
+                number,
+                japanese="表の先頭には見出し term,category,mode が必要です",
+            )
         alone |= len(cells) == 1 and not line.endswith(",")
         several = several or number * (len(cells) > 1)
         if alone and several:
             reason = "is this one term or several? Put a term with a comma in quotes, or each term on its own line"
-            raise BadFile(name, reason, several)
+            raise BadFile(
+                name,
+                reason,
+                several,
+                japanese="一語か複数か判別できません。カンマを含む語は引用符で囲むか、一行に一語ずつ書いてください",
+            )
         yield from ((number, cell) for cell in cells)
 
 

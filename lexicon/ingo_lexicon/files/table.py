@@ -60,7 +60,12 @@ def read_table(file: TextFile, header: Header) -> Iterator[tuple[int, dict[str, 
             continue
         if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
             hint = f"; a cell with {header.separator!r} in it needs quotes" if len(cells) > width else ""
-            raise BadFile(file.name, f"the header has {width} cells, and this row {len(cells)}{hint}", line)
+            raise BadFile(
+                file.name,
+                f"the header has {width} cells, and this row {len(cells)}{hint}",
+                line,
+                japanese=f"見出しは {width} 列、この行は {len(cells)} 列です。区切り文字や引用符を確かめてください",
+            )
         yield line, dict(zip(keys, cells))  # noqa: B905 (a row may stop short)
 
 
@@ -71,7 +76,12 @@ def _records(file: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:
         nonlocal size, latest
         for latest in islice(file.lines(), header.line, None):
             if (size := size + len(latest)) > LONGEST_LINE:
-                raise BadFile(file.name, f"the row is over the limit of {LONGEST_LINE:,} characters", start)
+                raise BadFile(
+                    file.name,
+                    f"the row is over the limit of {LONGEST_LINE:,} characters",
+                    start,
+                    japanese=f"行が上限の {LONGEST_LINE:,} 文字を超えています",
+                )
             yield latest
 
     padded = len(header.headings) > 1 and all(heading.startswith(" ") for heading in header.headings[1:])
@@ -84,8 +94,13 @@ def _records(file: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:
         except csv.Error as error:
             if "field limit" in str(error):
                 reason = f"a cell is over the limit of {csv.field_size_limit():,} characters, or its quote never closes"
-                raise BadFile(file.name, reason, start) from None
+                raise BadFile(file.name, reason, start, japanese="セルが長すぎるか、引用符が閉じていません") from None
             if header.separator != "\t" or header.line + reader.line_num > start:
-                raise BadFile(file.name, 'a quote is not closed; inside a quoted cell, write " twice', start) from None
+                raise BadFile(
+                    file.name,
+                    'a quote is not closed; inside a quoted cell, write " twice',
+                    start,
+                    japanese='引用符が閉じていません。セルの中の " は二つ重ねてください',
+                ) from None
             yield start, latest.rstrip("\r\n").split("\t")  # most programs write TSV with no quoting
         start, size = header.line + reader.line_num + 1, 0

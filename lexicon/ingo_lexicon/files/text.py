@@ -30,8 +30,9 @@ _DENSEST = 500
 
 
 class BadFile(IngoError):
-    def __init__(self, name: str, reason: str, line: int | None = None) -> None:
-        super().__init__(name, reason, line)
+    def __init__(self, name: str, reason: str, line: int | None = None, *, japanese: str = "") -> None:
+        where = f"{name} の {line} 行目" if line else name
+        super().__init__(name, reason, line, japanese=japanese and f"{where}：{japanese}")
 
     def __str__(self) -> str:
         name, reason, line = self.args
@@ -40,7 +41,11 @@ class BadFile(IngoError):
 
 def check_unpacked(name: str, packed: int, unpacked: int) -> None:
     if unpacked > max(_FREELY_UNPACKED, _DENSEST * packed):
-        raise BadFile(name, f"it unpacks to over {_DENSEST} times its size, which is the limit")
+        raise BadFile(
+            name,
+            f"it unpacks to over {_DENSEST} times its size, which is the limit",
+            japanese=f"展開後の大きさが上限の {_DENSEST} 倍を超えます",
+        )
 
 
 class TextFile:
@@ -51,7 +56,11 @@ class TextFile:
         self._rest = _decoded(_unpacked(stream, name), name)
         self.head = next(self._rest)
         if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
-            raise BadFile(name, "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8")
+            raise BadFile(
+                name,
+                "this is not text, or is UTF-16 with no byte-order mark: save it as UTF-8",
+                japanese="テキストでないか、BOM のない UTF-16 です。UTF-8 で保存してください",
+            )
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces, for formats that have no lines."""
@@ -66,7 +75,12 @@ class TextFile:
         for block in self.blocks():
             lines = io.StringIO(last + block, newline="").readlines()
             if len(lines[0]) > LONGEST_LINE:  # the others are shorter than a block
-                raise BadFile(self.name, f"the line is over the limit of {LONGEST_LINE:,} characters", done + 1)
+                raise BadFile(
+                    self.name,
+                    f"the line is over the limit of {LONGEST_LINE:,} characters",
+                    done + 1,
+                    japanese=f"行が上限の {LONGEST_LINE:,} 文字を超えています",
+                )
             last = lines.pop()  # it may go on in the next block
             done += len(lines)
             yield lines
@@ -88,13 +102,19 @@ def _unpacked(stream: IO[bytes], name: str) -> Iterator[bytes]:
                 check_unpacked(name, packed.given, file.tell())
                 yield block
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise BadFile(name, "the compressed data is damaged or cut short") from None
+        raise BadFile(
+            name, "the compressed data is damaged or cut short", japanese="圧縮データが壊れているか、途中で切れています"
+        ) from None
 
 
 def _decoded(blocks: Iterator[bytes], name: str) -> Iterator[str]:
     head, line = next(blocks), 1
     if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise BadFile(name, "this is a workbook or an archive, not text; in Excel, save it as CSV")
+        raise BadFile(
+            name,
+            "this is a workbook or an archive, not text; in Excel, save it as CSV",
+            japanese="テキストではなく、ブックか圧縮ファイルです。Excel では CSV で保存してください",
+        )
     decoder = codecs.getincrementaldecoder(_encoding(head, name))()
     try:
         for block in chain([head], blocks, [b""]):
@@ -102,7 +122,12 @@ def _decoded(blocks: Iterator[bytes], name: str) -> Iterator[str]:
             line += text.count("\n")
     except UnicodeDecodeError as error:
         reason = f"the file began as {error.encoding}, and this is not: save all of it as UTF-8"
-        raise BadFile(name, reason, line + error.object.count(b"\n", 0, error.start)) from None
+        raise BadFile(
+            name,
+            reason,
+            line + error.object.count(b"\n", 0, error.start),
+            japanese="途中で文字コードが変わっています。全体を UTF-8 で保存してください",
+        ) from None
 
 
 def _encoding(head: bytes, name: str) -> str:
@@ -118,10 +143,18 @@ def _encoding(head: bytes, name: str) -> str:
     if "utf_8" in possible:
         return "utf-8-sig"
     if not possible:
-        raise BadFile(name, "this is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252")
+        raise BadFile(
+            name,
+            "this is not text in UTF-8, UTF-16, Shift_JIS or Windows-1252",
+            japanese="UTF-8、UTF-16、Shift_JIS、Windows-1252 のどのテキストでもありません",
+        )
     if len(possible) > 1:
         names = " or ".join(shown for encoding, shown in ENCODINGS.items() if encoding in possible)
-        raise BadFile(name, f"this could be {names}: save it as UTF-8 (in Excel, as CSV UTF-8)")
+        raise BadFile(
+            name,
+            f"this could be {names}: save it as UTF-8 (in Excel, as CSV UTF-8)",
+            japanese="文字コードを判別できません。UTF-8（Excel では CSV UTF-8）で保存してください",
+        )
     return possible.pop()
 
 
