@@ -1,72 +1,52 @@
-"""The whole bot through each real client library on loopback, with collection on, and again while it retrains.
-
-    python bench/bot.py [--messages FILE] [--rate 2000] [--seconds 10] [--platform discord|slack]
-    python bench/bot.py --soak 600 [--messages FILE] [--rate 500] [--platform discord|slack]
+"""The whole bot through each real client library on loopback, with collection on, on ja-chat.
 
 The fake service runs in a process of its own and keeps to its timetable, so a message's latency counts from when it
-was due, however far the bot has fallen behind. One message in a hundred carries a listed term.
-
-A soak prints the bot's resident memory each minute. A day passes in that minute, so the bot retrains in every one,
-and keeps text for two.
+was due, however far the bot has fallen behind. One message in fifty carries a listed term.
 """
 
-import argparse
 import asyncio
 import gc
 import itertools
 import json
 import multiprocessing
-import sys
 import time
-from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from multiprocessing.connection import Connection
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import psutil
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-
-from fakes import discord, slack
+from bench.common import all_rows
 from ingo_bot.bot import Bot
-from ingo_bot.clock import Clock, system_clock
-from ingo_bot.events import Caller, Member, Post
+from ingo_bot.clock import system_clock
+from ingo_bot.events import Caller, Member
+from ingo_bot.interpreter import tune_for_latency
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
-from ingo_plugins.discord.standalone import StandaloneDiscord
-from ingo_plugins.readers import read_messages
-from ingo_plugins.slack.standalone import StandaloneSlack
-from platforms.drivers import Discord, Slack
+from platforms.drivers import DRIVERS
 
-AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 100
+AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 50
+RATE, SECONDS = 2000, 30  # 1,200 cases, of which twelve lie beyond the p99
+FLAT_OUT, BURST = 1e6, 20_000
 PATIENCE = 60  # seconds for a backlog to clear
-SOAK_DAY = 60  # seconds
+SOAK_RATE, SOAK_DAYS, SOAK_DAY = 500, 10, 60
 
 
-def texts(file: Path | None) -> Iterator[str]:
-    """No text comes twice. Without a file, they are pairs of the demo's harmless lines, in both languages."""
-    if file:
-        lines = [message.text for message in itertools.islice(read_messages(file), 200_000)]
-    else:
-        chats = [
-            [text for channel, _, text in sample_chat(language) if channel not in ("market", "売買")]
-            for language in ("en", "ja")
-        ]
-        pairs = zip(*(itertools.product(chat, repeat=2) for chat in chats), strict=False)
-        lines = [" ".join(pair) for both in pairs for pair in both]
+def texts(data):
+    """No text comes twice. The demo's chat goes first, for known codewords to learn from."""
+    lines = [text for language in ("en", "ja") for _, _, text in sample_chat(language)]
+    lines += [row["text"] for row in itertools.islice(all_rows(data, "ja-chat"), 200_000)]
     for number, line in enumerate(itertools.cycle(lines)):
         yield f"{line} {number}" + ("" if number % HIT_EVERY else " zorblax")
 
 
-def resident_megabytes() -> float:
-    return float(psutil.Process().memory_info().rss / 1e6)
+def resident_megabytes():
+    return psutil.Process().memory_info().rss / 1e6
 
 
-def frame(service: Any, number: int, text: str) -> tuple[str, str]:
+def frame(service, number, text):
     """A message's id, and its event as it goes over the wire."""
     channel, user = service.channel(CHANNELS[number % len(CHANNELS)]), service.user(f"user{number % AUTHORS}")
     message = service.fake.message(channel, user, text)
@@ -76,76 +56,78 @@ def frame(service: Any, number: int, text: str) -> tuple[str, str]:
     return id, json.dumps(service.fake.envelope("events_api", service.fake.event_body(message)))
 
 
-def play_service(name: str, file: Path | None, pipe: Connection) -> None:
-    async def play() -> None:
-        service, supply = {"discord": Discord, "slack": Slack}[name](Path()), enumerate(texts(file))
+def play_service(name, data, pipe):
+    async def play():
+        service, supply = DRIVERS[name](Path()), enumerate(texts(data))
         await service.fake.start()
-        pipe.send((service.fake.host, service.community, service.channel("mods")))
+        pipe.send((service.fake.host, service.channel("mods")))
         while order := await asyncio.to_thread(pipe.recv):
             count, rate = order
             batch = list(itertools.islice(supply, count))
             ids, frames = zip(*(frame(service, number, text) for number, text in batch), strict=True)
-            socket, start, sent = service.fake.sockets[0], time.monotonic() + 0.3, 0
             gc.freeze()
-            pipe.send((ids, [id for id, (number, _) in zip(ids, batch, strict=True) if not number % HIT_EVERY], start))
+            gc.disable()  # the service's pauses are not the bot's
+            socket, start, sent = service.fake.sockets[0], time.monotonic() + 0.3, 0
+            pipe.send(({id: at for at, id in enumerate(ids) if not batch[at][0] % HIT_EVERY}, start))
             while sent < count:
                 await asyncio.sleep(0.001)
                 due = max(0, min(count, int((time.monotonic() - start) * rate)))
-                for data in frames[sent:due]:
-                    await socket.send_str(data)
+                for event in frames[sent:due]:
+                    await socket.send_str(event)
                 sent = due
 
     asyncio.run(play())
 
 
 class TimedBot(Bot):
-    stored: dict[str, float]
-
-    async def receive(self, post: Post) -> None:
+    async def receive(self, post):
         if self._clock is not system_clock:
             post = replace(post, time=self._clock())
         await super().receive(post)  # a case is stored when this returns
-        self.stored[post.id] = time.monotonic()
+        self.done[post.id] = time.monotonic()
 
+    async def phase(self, count, rate):
+        """Have the service send this many messages, and give the figures."""
+        self.done, before = {}, self.counts.copy()
+        self.pipe.send((count, rate))
+        hits, start = await asyncio.to_thread(self.pipe.recv)
+        cpu, deadline = time.process_time(), start + count / rate + PATIENCE
+        while len(self.done) < count and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        await self.intake.flush()
+        counted, busy = self.counts - before, (time.process_time() - cpu) / count
+        assert counted["collected"] == count and counted["cases"] >= len(hits), f"some were lost: {counted}"
+        figures = f"{count / (max(self.done.values()) - start):,.0f} messages/s, {busy * 1e6:.0f} µs of CPU each"
+        if rate == FLAT_OUT:
+            return figures
+        waits = sorted(1000 * (self.done[id] - start - at / rate) for id, at in hits.items())
+        median, p99 = (waits[int(share * len(waits))] for share in (0.5, 0.99))
+        return f"{figures}; {len(waits):,} cases: median {median:.0f} ms, p99 {p99:.0f} ms, longest {waits[-1]:.0f} ms"
 
-async def phase(bot: TimedBot, pipe: Connection, count: int, rate: float) -> str:
-    bot.stored, collected = {}, bot.counts["collected"]
-    pipe.send((count, rate))
-    ids, hits, start = await asyncio.to_thread(pipe.recv)
-    cpu, deadline = time.process_time(), start + count / rate + PATIENCE
-    while len(bot.stored) < count and time.monotonic() < deadline:  # noqa: ASYNC110
-        await asyncio.sleep(0.05)
-    await bot.intake.flush()
-    due = {id: start + number / rate for number, id in enumerate(ids)}
-    waits = sorted(bot.stored.get(id, float("inf")) - due[id] for id in hits)
-    median, p99 = (1000 * waits[int(share * (len(waits) - 1))] for share in (0.5, 0.99))
-    held, busy = len(bot.stored) / (max(bot.stored.values()) - start), (time.process_time() - cpu) / count
-    figures = (
-        f"{held:7,.0f} messages/s, {busy * 1e6:4.0f} µs of CPU each, {bot.counts['collected'] - collected:,} collected"
-    )
-    return figures + (f"; to a stored case: median {median:.1f} ms, p99 {p99:.1f} ms" if rate < 1e6 else "")
+    async def models(self):
+        runs = await self.store.read(self.admin.community, lambda records: records.runs.history())
+        return f"{sum(run.outcome in ('accepted', 'retired') for run in runs)} new models from {len(runs)} runs"
 
 
 @asynccontextmanager
-async def connected(name: str, pipe: Connection, clock: Clock = system_clock) -> AsyncIterator[tuple[TimedBot, Caller]]:
-    """A bot that is set up, collecting and warm, and its admin."""
-    host, community, alerts = pipe.recv()
-    {"discord": discord, "slack": slack}[name].point_at(host)
-    platform = (
-        StandaloneDiscord(discord.TOKEN)
-        if name == "discord"
-        else StandaloneSlack(slack.BOT_TOKEN, slack.APP_TOKEN, None)
-    )
+async def connected(name, data, clock=system_clock):
+    """A bot that is set up, collecting and warm."""
+    pipe, theirs = multiprocessing.Pipe()
+    multiprocessing.get_context("spawn").Process(target=play_service, args=(name, data, theirs), daemon=True).start()
+    host, alerts = pipe.recv()
+    driver = DRIVERS[name](Path())
+    driver.point_at(host)
     with TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), discord_training_permission=True, retention_days=2)
-        async with TimedBot(settings, [platform], clock=clock) as bot:
-            gc.freeze()  # as `ingo run` does
-            running, admin = asyncio.create_task(bot.run()), Caller(community, alerts, Member("1", admin=True))
-            await asyncio.sleep(4)  # to connect
+        async with TimedBot(settings, [driver.new_platform()], clock=clock) as bot:
+            tune_for_latency()  # as `ingo run` does
+            bot.pipe, bot.admin = pipe, Caller(driver.community, alerts, Member("1", admin=True))
+            running = asyncio.create_task(bot.run())
+            await asyncio.sleep(2)  # to connect
             for command in ("setup", "add zorblax drugs", "collect on"):
-                await bot.command_line(admin, command)
-            await phase(bot, pipe, 500, 500)
-            yield bot, admin
+                await bot.command_line(bot.admin, command)
+            await bot.phase(1000, 500)
+            yield bot
             await bot.trainer.stop()
             await bot.idle()  # the last alerts go out while the service still listens
             running.cancel()
@@ -153,54 +135,46 @@ async def connected(name: str, pipe: Connection, clock: Clock = system_clock) ->
     pipe.send(None)
 
 
-async def measure(name: str, pipe: Connection, rate: int, seconds: int) -> None:
-    async with connected(name, pipe) as (bot, admin):
-        print(f"{name:8}offered {rate:,}/s ", await phase(bot, pipe, rate * seconds, rate), flush=True)
-        print(f"{name:8}flat out        ", await phase(bot, pipe, rate * seconds, 1e6), flush=True)
-        await bot.command_line(admin, "retrain")
-        figures = await phase(bot, pipe, rate * seconds, rate)
-        print(f"{name:8}while retraining", figures, "" if bot.trainer.runs else "(the run ended early)", flush=True)
+async def measure(name, data):
+    async def retrain_without_a_break():
+        while True:
+            await asyncio.wait([bot.trainer.start(bot.communities.loaded[bot.admin.community], "command")])
+
+    print(f"Target: {RATE:,} messages/s held, and a p99 under 50 ms from event to stored case")
+    async with connected(name, data) as bot:
+        print("Held:", await bot.phase(RATE * SECONDS, RATE), flush=True)
+        retraining = asyncio.create_task(retrain_without_a_break())
+        print("While retraining:", await bot.phase(RATE * SECONDS * 3 // 2, RATE), f"({await bot.models()})")
+        retraining.cancel()
+        await bot.trainer.stop()
+        print("Flat out:", await bot.phase(BURST, FLAT_OUT), flush=True)
 
 
-async def soak(name: str, pipe: Connection, rate: int, seconds: int) -> None:
+def discord(data):
+    asyncio.run(measure("discord", data))
+
+
+def slack(data):
+    asyncio.run(measure("slack", data))
+
+
+def soak(data):
+    """On Slack. A day passes each minute, so the bot retrains in every one, and keeps text for two."""
     start = datetime.now(UTC)
 
-    def hurried() -> datetime:
+    def hurried():
         return start + timedelta(days=(datetime.now(UTC) - start).total_seconds() / SOAK_DAY)
 
-    async with connected(name, pipe, hurried) as (bot, admin):
-        for done in range(0, seconds, SOAK_DAY):
-            length = min(SOAK_DAY, seconds - done)
-            await bot.command_line(admin, "retrain")
-            figures = await phase(bot, pipe, rate * length, rate)
-            await bot.maintain()
-            kept, runs = await bot.store.read(admin.community, lambda r: (r.messages.count(), r.runs.history()))
-            models = sum(run.outcome in ("accepted", "retired") for run in runs)
-            state = f"{resident_megabytes():4.0f} MB, {kept:,} kept, {models} models from {len(runs)} runs"
-            print(f"{name:8}{done + length:4} s: {state};", figures, flush=True)
+    async def watch():
+        async with connected("slack", data, hurried) as bot:
+            for minute in range(1, SOAK_DAYS + 1):
+                await bot.command_line(bot.admin, "retrain")
+                figures = await bot.phase(SOAK_RATE * SOAK_DAY, SOAK_RATE)
+                await bot.maintain()
+                print(f"Minute {minute}: {resident_megabytes():.0f} MB; {await bot.models()}; {figures}", flush=True)
+
+    print("Target: flat memory")
+    asyncio.run(watch())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--messages", type=Path, help="real chat to send, in any format that `ingo scan` reads")
-    parser.add_argument("--rate", type=int, help="messages a second to offer: 2,000, or 500 in a soak")
-    parser.add_argument("--seconds", type=int, default=10, help="of each phase")
-    parser.add_argument("--soak", type=int, metavar="SECONDS", help="watch memory for this long, on each platform")
-    parser.add_argument("--platform", choices=("discord", "slack"), help="by default, both")
-    options = parser.parse_args()
-    print("Target:", "flat memory" if options.soak else "2,000 messages/s held, and a p99 under 50 ms")
-    for name in [options.platform] if options.platform else ["discord", "slack"]:
-        ours, theirs = multiprocessing.Pipe()
-        service = multiprocessing.get_context("spawn").Process(
-            target=play_service, args=(name, options.messages, theirs), daemon=True
-        )
-        service.start()
-        if options.soak:
-            asyncio.run(soak(name, ours, options.rate or 500, options.soak))
-        else:
-            asyncio.run(measure(name, ours, options.rate or 2000, options.seconds))
-        service.join(10)
-
-
-if __name__ == "__main__":
-    main()
+PARTS = (discord, slack, soak)

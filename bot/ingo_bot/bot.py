@@ -2,10 +2,9 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from functools import partial
-from itertools import islice
 from typing import Any, Self, TypeVar
 
 from ingo_bot.cards import Card, Reply
@@ -58,7 +57,7 @@ class Bot:
         executor: ExecutorFactory | None = None,
     ) -> None:
         self.settings, self.platforms = settings, platforms
-        self.executor = executor or (partial(open_executor, settings.cluster) if settings.cluster else OneOffProcess)
+        self._executor = executor or (partial(open_executor, settings.cluster) if settings.cluster else None)
         self.counts: Counter[str] = Counter()
         self.shortcuts: Recent[tuple[str, str], tuple[str, Arguments]] = Recent(10_000)
         self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported
@@ -75,10 +74,11 @@ class Bot:
             self.communities = Communities(self.platforms, self.store, self.settings, self._detectors)
             self.courier = Courier(self.store, self.communities, self.counts)
             self.intake = Intake(self.store, self.counts, self.courier.wake)
-            self.trainer = Trainer(self.settings, self.store, self.communities, self.executor, self.intake.flush)
-            self._upkeep = Upkeep(self.settings, self.store, self.communities, self.intake, self.courier, self.trainer)
-            stack.push_async_callback(self._upkeep.stop)
-            await self._upkeep.start()
+            executor = self._executor or partial(OneOffProcess, when_idle=True)
+            self.trainer = Trainer(self.settings, self.store, self.communities, executor, self.intake.flush)
+            self.upkeep = Upkeep(self.settings, self.store, self.communities, self.intake, self.courier, self.trainer)
+            stack.push_async_callback(self.upkeep.stop)
+            await self.upkeep.start()
             if self.settings.http_port is not None:
                 self.http_port = await stack.enter_async_context(serve(self))
             self._stack = stack.pop_all()
@@ -156,20 +156,17 @@ class Bot:
         return await self._answer(caller, partial(members.report, post=post))
 
     async def complete(self, caller: Caller, name: str, option: str, prefix: str) -> list[str]:
-        """Values that begin with what was typed, and then those that contain it."""
         with suppress(StoreError):
             call, command = Call(self, await self.communities.get(caller.community), caller), self.commands.get(name)
             for parameter in command.parameters if command and call.may(command.access) else ():
                 if parameter.name == option and parameter.complete:
-                    typed = plain(prefix)
-                    found = dict.fromkeys(value for value in await parameter.complete(call) if typed in value.lower())
-                    return list(islice(sorted(found, key=lambda v: not v.lower().startswith(typed)), COMPLETIONS))
+                    return await asyncio.to_thread(_completions, await parameter.complete(call), plain(prefix))
         return []
 
     async def look_up(self, work: Callable[..., T], *arguments: Any) -> T:
         """Do a command's heavy work outside this process."""
         async with self._look_ups, asyncio.timeout(LOOK_UP_SECONDS):
-            return await offload(self.executor, work, *arguments)
+            return await offload(self._executor or OneOffProcess, work, *arguments)
 
     async def retrain_due(self) -> None:
         """The scheduled job: retrain each community whose time has come."""
@@ -177,13 +174,13 @@ class Bot:
 
     async def maintain(self) -> None:
         """The scheduled job: erase what has expired."""
-        await self._upkeep.maintain()
+        await self.upkeep.maintain()
 
     async def idle(self) -> None:
-        """Wait until all is stored, no run is going, and the outbox has sent what is due."""
+        """Wait until all is stored, no run or erasure is going, and the outbox has sent what is due."""
         while True:
-            await self._upkeep.tick()
-            if not (busy := [*self.trainer.runs.values(), *self.courier.tasks]):
+            await self.upkeep.tick()
+            if not (busy := [*self.trainer.runs.values(), *self.courier.tasks, *self.upkeep.erasures]):
                 return
             await asyncio.wait(busy)
 
@@ -209,6 +206,12 @@ class Bot:
             self.counts["commands"] += 1
             self.courier.wake(caller.community)
         return Reply((Card(text=text, tone="danger"),))
+
+
+def _completions(values: Iterable[str], typed: str) -> list[str]:
+    """Those that begin with what was typed, and then those that contain it."""
+    found = dict.fromkeys(value for value in values if typed in value.lower())
+    return sorted(found, key=lambda value: not value.lower().startswith(typed))[:COMPLETIONS]
 
 
 def _warm_up() -> None:

@@ -2,35 +2,23 @@
 
 import math
 
+from ingo_bot.cases.case import Case
 from ingo_bot.clock import DAY
 from ingo_bot.config import MAX_STRIKE_DAYS
 from ingo_bot.settings import Settings
-from ingo_bot.store.outbox import ACTIONS, CARDS
+from ingo_bot.store.outbox import ACTIONS, cards_of
 from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
 
 
 def forget_some_cases(records: Records, user: str) -> int:
-    """Erase some of a member's quotes, and refresh the cards that show them. Returns 0 when none is left."""
-    cases = records.cases.quoting(user)
-    for case in cases:
-        case.content = None
-        records.cases.save(case)
-        records.outbox.show(case)
-    return len(cases)
+    """Erase some of a member's quotes. Returns 0 when none is left."""
+    return _unquote(records, records.cases.quoting(user))
 
 
 def finish_forgetting(records: Records, user: str, *, learning: bool) -> None:
-    # Both a card and a model may hold text that has already left the store, by expiry or deletion.
-    records.count_erasure()
-    for case in records.cases.by_author(user):
-        if case.batch or case.appeal or records.outbox.posted("case", case.id):
-            records.outbox.show(case)
-    # Examples from a file name no authors, so any of them may be this member's.
-    for proposal in records.suggestions.all():
-        if records.suggestions.prune_examples(proposal) or (proposal.from_file and proposal.suggestion.examples):
-            records.outbox.add(CARDS, "suggestion", proposal.id)
-    records.suggestions.drop_file_examples(before=math.inf)
+    records.count_erasure()  # a model may hold text that has already left the store, by expiry or deletion
+    _prune_examples(records, math.inf)  # those from a file name no authors, so any of them may be this member's
     if not learning:
         retire_forgetful_models(records)
     records.audit.add(user, "forget")
@@ -59,20 +47,34 @@ def _expire_some(records: Records, settings: Settings) -> int:
     learning = records.config().learning(settings, records.community)
     if count := (
         records.messages.expire_some(before if learning else math.inf)
-        or records.suggestions.drop_file_examples(before)
+        or _prune_examples(records, before)
         or (0 if learning else retire_forgetful_models(records))
     ):
         return count
     quoting = records.cases.older_than(before)
     for case in quoting:
-        case.content = None
         if case.status == "open":
             case.status = "expired"
-        records.cases.save(case)
-    records.outbox.cancel("case", [case.id for case in quoting])
+    records.outbox.cancel("case", [case.id for case in quoting])  # an alert that is still waiting comes too late
+    _unquote(records, quoting)
     # What is left feeds the statistics. The author's id stays only as long as a strike could count.
     naming = records.cases.naming_before(before - MAX_STRIKE_DAYS * DAY)
     for case in naming:
         case.author, case.reporters, case.link = "", (), ""
         records.cases.save(case)
     return len(quoting) + len(naming)
+
+
+def _unquote(records: Records, cases: list[Case]) -> int:
+    """What leaves the store leaves the moderators' cards too."""
+    for case in cases:
+        case.content = None
+        records.cases.save(case)
+    records.outbox.redraw(card for case in cases for card in cards_of(case))
+    return len(cases)
+
+
+def _prune_examples(records: Records, files_before: float) -> int:
+    pruned = records.suggestions.prune_examples(files_before)
+    records.outbox.redraw(("suggestion", id) for id in pruned)
+    return len(pruned)

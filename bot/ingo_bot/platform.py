@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
@@ -27,10 +27,13 @@ class PlatformError(IngoError):
     def __init__(
         self, message: str, *, japanese: str = "", temporary: bool = False, retry_after: float | None = None
     ) -> None:
-        super().__init__(message)
-        self.japanese = japanese
+        super().__init__(message, japanese=japanese)
         self.reasons: dict[Language, str] = {"en": message, "ja": japanese or message}
         self.temporary, self.retry_after = temporary, retry_after
+
+
+class Unanswered(PlatformError):
+    """A card or a warning was sent, and may or may not have arrived."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,11 @@ class Platform(Protocol):
 
     async def post(self, community: str, channel: str, card: Card, key: str) -> str:
         """Post a card and return its id. `key` is the same when the same post is tried again."""
+
+    async def find(
+        self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
+    ) -> str | None:
+        """The id of a card whose post was cut off between these times, if it arrived. It may have changed since."""
 
     async def update(self, community: str, channel: str, message: str, card: Card) -> None: ...
 

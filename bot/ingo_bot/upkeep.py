@@ -24,6 +24,7 @@ TICK_SECONDS = 1
 SCRUB_SECONDS = 10
 EXPIRY_SECONDS = 10 * MINUTE
 NOTICE_SECONDS = 10 * MINUTE  # between two notices of the same trouble
+_TROUBLES = {"store": "cases cannot be stored", "missed": "messages went unchecked", "shed": "collection is shed"}
 
 
 @dataclass
@@ -34,6 +35,7 @@ class Upkeep:
     intake: Intake
     courier: Courier
     trainer: Trainer
+    erasures: set["asyncio.Task[None]"] = field(default_factory=set)
     _scheduler: AsyncIOScheduler = field(default_factory=lambda: AsyncIOScheduler(timezone=UTC))
     _jobs: dict[str, "asyncio.Task[None]"] = field(default_factory=dict)
     _told: dict[tuple[str, str], float] = field(default_factory=dict)
@@ -60,9 +62,10 @@ class Upkeep:
             self._scheduler.remove_all_jobs()
             await asyncio.sleep(0)  # lets a launch that is already under way end
             self._scheduler.shutdown()
-        for task in self._jobs.values():
+        tasks = [*self._jobs.values(), *self.erasures]
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*self._jobs.values(), return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
         await self.trainer.stop()
         await self.courier.stop()
         try:
@@ -85,21 +88,24 @@ class Upkeep:
                 await expire(self.store, community, self.settings)
         await self._scrub()
 
+    def expire_now(self, community: str) -> None:
+        """Erase in the background what a community may no longer keep. `maintain` finishes it after a restart."""
+
+        async def erase() -> None:
+            await expire(self.store, community, self.settings)
+            await self._scrub()
+
+        self.erasures.add(task := asyncio.create_task(_logged(erase)))
+        task.add_done_callback(self.erasures.discard)
+
     async def _scrub(self) -> None:
         if self.store.needs_scrub:
             await self.store.scrub()
 
     async def _launch(self, job: Callable[[], Awaitable[None]]) -> None:
         """Run a job in a task of our own, unless it is still running. APScheduler never waits for what it cancels."""
-
-        async def guarded() -> None:
-            try:
-                await job()
-            except Exception as error:
-                log_failure(f"The job {job.__name__}", error)
-
         if not self._stopped and (job.__name__ not in self._jobs or self._jobs[job.__name__].done()):
-            self._jobs[job.__name__] = asyncio.create_task(guarded())
+            self._jobs[job.__name__] = asyncio.create_task(_logged(job))
 
     async def _tell_of_trouble(self) -> None:
         """Flagging never stops silently."""
@@ -115,4 +121,8 @@ class Upkeep:
                         await self.courier.announce(community, key, count=count)
 
 
-_TROUBLES = {"store": "cases cannot be stored", "missed": "messages went unchecked", "shed": "collection is shed"}
+async def _logged(job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await job()
+    except Exception as error:
+        log_failure(f"The job {job.__name__}", error)

@@ -16,10 +16,10 @@ def run(config: Config = None) -> None:
     Tokens come from the environment or ingo.toml. `ingo init` writes that file, and `ingo doctor` checks it.
     """
     import asyncio
-    import gc
 
     from ingo_bot.bot import Bot
     from ingo_bot.hooks import Plugins
+    from ingo_bot.interpreter import tune_for_latency
     from ingo_bot.settings import load_settings
 
     settings, plugins = load_settings(config), Plugins()
@@ -33,7 +33,7 @@ def run(config: Config = None) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
         async with Bot(settings, platforms, detectors=plugins.detectors()) as bot:
-            gc.freeze()  # the packs last for good, and looking through them would pause every platform
+            tune_for_latency()
             running, stopped = asyncio.create_task(bot.run()), asyncio.create_task(stopping.wait())
             stopped.add_done_callback(lambda _: running.cancel())
             with suppress(asyncio.CancelledError):

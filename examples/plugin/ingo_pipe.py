@@ -36,6 +36,11 @@ class Pipe:
         print(card.title, [quote.text for quote in card.quotes], flush=True)
         return key
 
+    async def find(
+        self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
+    ) -> str | None:
+        return None  # a pipe has no history
+
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         await self.post(community, channel, card, message)
 

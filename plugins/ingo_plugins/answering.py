@@ -1,11 +1,14 @@
 """How every platform tells people what went wrong."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+from aiohttp import ClientConnectorError
 
 from ingo_bot.cards import Card, Reply
 from ingo_bot.events import Caller, Language
 from ingo_bot.faults import log_failure
-from ingo_bot.platform import PlatformError, Problem
+from ingo_bot.platform import PlatformError, Problem, Unanswered
 from ingo_bot.wording import Wording
 from ingo_lexicon.errors import IngoError
 
@@ -26,6 +29,17 @@ def outage(service: str, detail: str, retry_after: float | str | None = None) ->
         temporary=True,
         retry_after=float(retry_after) if retry_after else None,
     )
+
+
+@contextmanager
+def sending() -> Iterator[None]:
+    """Around a request that shows a message. Unless it was told to wait or never left, a failed one may have worked."""
+    try:
+        yield
+    except PlatformError as error:
+        if error.temporary and error.retry_after is None and not isinstance(error.__context__, ClientConnectorError):
+            raise Unanswered(str(error), japanese=error.japanese, temporary=True) from None
+        raise
 
 
 def own_message() -> PlatformError:

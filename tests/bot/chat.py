@@ -71,6 +71,10 @@ class Service:
         self.posted.append(Posted(community, channel, card, key))
         return str(len(self.posted) - 1)
 
+    async def find(self, community, channel, card, key, after, before):
+        await self.request("find")
+        return next((str(id) for id, posted in enumerate(self.posted) if posted.key == key), None)
+
     async def update(self, community, channel, message, card):
         await self.request("update")
         self.posted[int(message)].card = card

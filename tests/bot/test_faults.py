@@ -1,53 +1,13 @@
-"""Kills, outages and damage."""
+"""Outages and damage. Kills are tested through the real client libraries, in platforms/."""
 
 import asyncio
-import os
-import random
-import subprocess
-import sys
-import time
-from collections import Counter
-from pathlib import Path
 
 import pytest
 
 from bot.chat import SALES, Chat, words
-from bot.victim import MESSAGES
 from ingo_bot.cases import intake
 from ingo_bot.platform import PlatformError
-from ingo_bot.settings import Settings
-from ingo_bot.store.database import open_records
 from ingo_lexicon.errors import IngoError
-
-KILLS = int(os.environ.get("KILLS", 3))
-
-
-def test_killed_at_random_points_it_loses_nothing_and_acts_once(tmp_path):
-    chance, command = random.Random(0), [sys.executable, "-m", "bot.victim", tmp_path]
-
-    def journal(kind):
-        lines = (line.split(" ", 1) for line in (tmp_path / "journal").read_text().splitlines())
-        return [rest for first, rest in lines if first == kind]
-
-    for round in range(KILLS):
-        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=Path(__file__).parents[1]) as victim:
-            for _ in range((round + 1) * MESSAGES // (KILLS + 1) + 1):
-                assert victim.stdout.readline()
-            time.sleep(chance.uniform(0, 0.02))
-            victim.kill()
-        with open_records(Settings(data_dir=tmp_path), None) as records:
-            assert all(records.cases.about("general", id) for id in journal("stored"))
-            assert all(records.cases.get(int(id)).status == "confirmed" for id in journal("decided"))
-            assert set(journal("added")) <= set(records.terms.all())
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=Path(__file__).parents[1])
-    with open_records(Settings(data_dir=tmp_path), None) as records:
-        assert records.value("select count(*) from cases") == MESSAGES
-        for case in map(records.cases.get, range(1, MESSAGES + 1)):
-            kind, subject = ("batch", case.batch) if case.batch else ("case", case.id)
-            assert any(post.startswith(records.outbox.posted(kind, subject)[1]) for post in journal("post"))
-            for name in ("warn", "timeout"):
-                outcome = case.actions[name].state, Counter(journal(name))[case.author]
-                assert outcome in (("done", 1), ("unknown", 0), ("unknown", 1))
 
 
 async def test_pending_alerts_go_out_after_a_restart(chat):

@@ -27,8 +27,8 @@ async def test_a_new_term_applies_to_the_next_message(chat, term, hit, miss):
     ("line", "answer"),
     [
         ("add", "term is missing"),
-        ("add ???", "needs a letter"),
-        ("add /(a/", "regular expression cannot be used"),
+        ("add ???", "has no letter"),
+        ("add /(a/", "not valid RE2"),
         ("add /a*/", "matches every message"),
         ("add " + "a" * 300, "at most 260"),
         ("add quuxel drgus", "“drgus” is not understood"),

@@ -10,6 +10,7 @@ from bot.chat import ANN, BOB, SALES, words
 from ingo_bot.events import Member
 from ingo_bot.learning.material import gather
 from ingo_bot.learning.send import send_learned
+from ingo_bot.store import outbox
 from ingo_bot.store.schema import TABLES
 from ingo_lexicon.learn.results import TooLittleData
 from ingo_lexicon.message import Message
@@ -231,14 +232,79 @@ async def test_a_model_goes_after_forget_me_though_learning_ends_before_the_next
     assert chat.bot.communities.loaded[chat.id].model is None
 
 
-async def test_forget_me_reaches_cards_and_models_whose_text_has_expired_in_the_store(chat, learner):
+async def test_forget_me_reaches_models_whose_text_has_expired_in_the_store(chat, learner):
     await chat.run("collect on")
     await chat.fill(SALES)
-    await chat.say("zorblax by the gymnasium", BOB)
     await chat.run("retrain")
     chat.clock.advance(days=31)
     await chat.bot.maintain()
     await chat.run("forget-me", BOB)
-    assert "gymnasium" not in words(chat.cards[0])
     await chat.run("retrain")
     assert "built-in model is in service" in await chat.run("rollback")
+
+
+async def test_expired_text_leaves_every_card_that_quoted_it(chat, learner):
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.run("retrain")
+    await chat.click(chat.cards[0], "Watch")
+    await chat.fill(SALES)
+    await chat.run("retrain")  # which posts the suggestion anew
+    await chat.click(await chat.say("zorblax"), "Warn")
+    await chat.run("appeal merely joking", ANN)
+    await asyncio.gather(*(chat.bot.receive(chat.post(f"zorblax {n}.")) for n in range(12)))
+    await chat.bot.idle()
+    assert not chat.cards[0].quotes
+    assert sum(bool(card.quotes) for card in chat.cards) == 4  # the suggestion, the case, its appeal and the raid
+    chat.clock.advance(days=31)
+    await chat.bot.maintain()
+    await chat.bot.idle()
+    assert not any(card.quotes for card in chat.cards)
+
+
+async def test_a_deleted_message_leaves_the_suggestion_that_quoted_it(chat, learner):
+    await chat.run("collect on")
+    await chat.fill(SALES[1:])
+    await chat.say("quuxel by the gymnasium", id="regretted")
+    await chat.run("retrain")
+    assert "gymnasium" in words(chat.cards[0])
+    await chat.bot.deleted(chat.id, "general", ["regretted"])
+    await chat.bot.intake.flush()
+    await chat.bot.maintain()
+    await chat.bot.idle()
+    assert [quote.text for quote in chat.cards[0].quotes] == ["who has quuxel", "fresh quuxel today"]
+
+
+async def test_new_alerts_do_not_wait_for_many_cards_to_be_redrawn(chat, monkeypatch):
+    monkeypatch.setattr(outbox, "REDRAWS_AT_ONCE", 2)
+    for number in range(5):
+        await chat.say(f"zorblax {number}", BOB)
+    await chat.run("forget-me", BOB)
+    assert await chat.send(chat.post("zorblax"))
+    assert [bool(card.quotes) for card in chat.cards] == [False, False, True, True, True, True]
+    chat.clock.advance(seconds=3 * outbox.REDRAW_SECONDS)
+    await chat.bot.idle()
+    assert [bool(card.quotes) for card in chat.cards] == [False] * 5 + [True]
+
+
+async def test_collect_on_brings_back_nothing_that_collect_off_had_yet_to_erase(chat, monkeypatch):
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    monkeypatch.setattr(chat.bot.upkeep, "expire_now", lambda _: None)
+    assert "being erased: 4" in await chat.run("collect off")
+    await chat.run("collect on")
+    assert await collected(chat) == []
+
+
+async def test_a_long_reader_defers_a_scrub_but_no_case(chat, monkeypatch):
+    monkeypatch.setattr("ingo_bot.store.store.SCRUB_TRIES", 10**6)
+    await chat.say("zorblax", BOB)
+    [blob] = await sealed(chat, "select content from cases")
+    with chat.database() as backup:
+        backup.execute("begin")
+        backup.execute("select * from cases").fetchall()
+        forgetting = asyncio.create_task(chat.run("forget-me", BOB))
+        assert await chat.say("zorblax again")
+        assert not forgetting.done()
+    await forgetting
+    assert blob not in chat.bytes_on_disk()

@@ -81,3 +81,27 @@ def test_a_quote_keeps_its_first_hit_and_its_marks_are_ordered(text, data):
     assert len(shown.text) <= 22
     hit = text[slice(*spans[0])][:20]
     assert not hit or any(hit in shown.text[slice(*mark)] for mark in shown.marks)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("/(あ/", "/あ*/", "/(?=あ)/", "???", "あ" * 300, "[\n]", "あ,い\nう", '"あ', "あ,drugs,always"),
+        *(f"term,mode,severity\n{row}" for row in ("あ,い,", "あ,,い", ",allow,", "あ,,,い", '"あ', "あ,,\nあ,allow,")),
+        *(b"PK\x03\x04", b"\x1f\x8b\x08", b"\0" * 99),
+    ],
+)
+async def test_what_is_wrong_with_a_lexicon_is_told_in_japanese(chat, written):
+    await chat.run("setup ja")
+    file = written if isinstance(written, bytes) else written.encode()
+    answer = words(await chat.bot.command(chat.caller(), "lexicon import", {"file": file, "file_name": "表.txt"}))
+    assert "何も取り込んでいません。表.txt" in answer
+    assert not re.search("[a-z]+ [a-z]+", answer)
+
+
+async def test_so_is_what_is_wrong_with_a_pattern(chat):
+    await chat.run("setup ja")
+    assert (
+        await chat.run("add /あ(?=い)/")
+        == "この語は登録できません。/あ(?=い)/ の「(?=」は、RE2 の正規表現として使えません。"
+    )

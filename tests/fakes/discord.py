@@ -4,6 +4,8 @@ import asyncio
 import itertools
 import json
 import re
+from collections import Counter
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import discord
@@ -45,6 +47,8 @@ class FakeDiscord(Service):
         self.channels, self.members, self.messages, self.rules, self.commands, self.files = {}, {}, {}, {}, {}, {}
         self.answers = {}  # interaction token -> the callback, then each follow-up
         self.timeouts, self.closed_dms = {}, set()
+        self.timeouts_set = Counter()
+        self.nonces = {}  # to each one's message; Discord keeps them for a few minutes
         self.sockets, self.frames = {}, []
         self._ids, self._sequence, self._beats = itertools.count(), itertools.count(1), {}
         self.add_member(APP, "ingo", ["bot"], bot=True)
@@ -194,7 +198,7 @@ class FakeDiscord(Service):
             form = await request.post()
             body = json.loads(form["payload_json"]) | {"file": form["files[0]"].file.read()}
         else:
-            body = await request.json() if request.can_read_body else None
+            body = await request.json() if request.can_read_body else dict(request.query) or None
         self.calls.append((name, body))
         fault = self.next_fault(name)
         try:
@@ -209,7 +213,9 @@ class FakeDiscord(Service):
         except Refusal as refusal:
             return reply(refusal.body, refusal.status, {"Via": "1.1 google"})
         if name == "POST channels/_/messages" and "guild_id" in result:
-            await self.emit("MESSAGE_CREATE", result)  # the bot hears its own posts
+            with suppress(ConnectionError):
+                await self.emit("MESSAGE_CREATE", result)  # the bot hears its own posts
+        await asyncio.sleep(self.latency)
         return web.Response(status=204) if result is None else reply(result)
 
     def _route(self, method, path, body):
@@ -279,11 +285,14 @@ class FakeDiscord(Service):
                     raise Refusal(429, retry_after=delay)
                 if body.get("embeds"):  # a host bot's own plain messages are its own affair
                     limits.check_message(body)
-                repeated = (
-                    m for m in self.messages.values() if body.get("enforce_nonce") and m.get("nonce") == body["nonce"]
-                )
-                content = {key: body[key] for key in ("embeds", "components", "nonce") if key in body}
-                return next(repeated, None) or self.message(channel, APP, body.get("content") or "", **content)
+                if not (body.get("enforce_nonce") and body["nonce"] in self.nonces):
+                    content = {key: body[key] for key in ("embeds", "components") if key in body}
+                    self.nonces[body.get("nonce")] = self.message(channel, APP, body.get("content") or "", **content)
+                return self.nonces[body.get("nonce")]
+            case "GET", ["messages"]:  # those just after an id, newest first
+                self._needs("read_message_history")
+                here = [m for m in self.messages.values() if m["channel_id"] == channel]
+                return [m for m in here if int(m["id"]) > int(body["after"])][: int(body["limit"])][::-1]
             case _, ["messages", id] if self.messages.get(id, {}).get("channel_id") != channel:
                 raise Refusal(404, 10008)
             case "PATCH", ["messages", id]:
@@ -312,6 +321,7 @@ class FakeDiscord(Service):
                 end = body["communication_disabled_until"]
                 expect(not end or datetime.fromisoformat(end) < datetime.now(UTC) + timedelta(28), "over 28 days")
                 self.timeouts[id] = end
+                self.timeouts_set[id] += 1
                 return self.members[id]
             case "GET", ["auto-moderation", "rules"]:
                 return list(self.rules.values())

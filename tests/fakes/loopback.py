@@ -47,6 +47,7 @@ class Service:
         self.violations = []  # every test ends by checking that there are none
         self.posts_a_window = None  # set to (count, seconds) for a rate limit on each channel
         self.limited = 0
+        self.latency = 0  # seconds between carrying a request out and answering it
         self._faults = []
         self._windows = {}
 

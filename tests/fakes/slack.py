@@ -1,9 +1,11 @@
 """Slack's Web API and Socket Mode."""
 
+import asyncio
 import itertools
 import json
 import math
 import time
+from contextlib import suppress
 
 from aiohttp import web
 from slack_sdk.web.async_client import AsyncWebClient
@@ -152,7 +154,9 @@ class FakeSlack(Service):
             return web.Response(status=fault[1], text="<html>Down</html>", content_type="text/html")
         data = fault[3] if fault else data
         if method == "chat.postMessage" and data.get("channel") in self.channels and self.sockets:
-            await self.event(self.messages[data["ts"]])  # the app hears its own posts
+            with suppress(ConnectionError):
+                await self.event(self.messages[data["ts"]])  # the app hears its own posts
+        await asyncio.sleep(self.latency)
         scopes = "identify,chat:write" if token == USER_TOKEN else ",".join(self.scopes)
         return web.json_response({"ok": "error" not in data, **data}, headers={"X-OAuth-Scopes": scopes})
 
@@ -185,13 +189,12 @@ class FakeSlack(Service):
                         {"id": id, "handle": id.lower(), "users": users} for id, users in self.groups.items()
                     ]
                 }
-            case "users.conversations":  # one a page: a short page is not the end
-                start, channels = int(arguments.get("cursor") or 0), list(self.channels.values())
-                cursor = str(start + 1) if start + 1 < len(channels) else ""
-                return {"channels": channels[start : start + 1], "response_metadata": {"next_cursor": cursor}}
+            case "users.conversations":
+                return _page("channels", list(self.channels.values()), 1, arguments)
             case "conversations.history":
-                history = [message for message in reversed(self.messages.values()) if message["channel"] == channel]
-                return {"messages": history[: int(arguments["limit"])]}
+                oldest, latest = float(arguments["oldest"]), float(arguments["latest"])
+                here = [message for message in reversed(self.messages.values()) if message["channel"] == channel]
+                return _page("messages", [m for m in here if oldest < float(m["ts"]) < latest], 15, arguments)
             case "conversations.open":
                 return {"channel": {"id": f"D{arguments['users']}"}}
             case "chat.postMessage" | "chat.postEphemeral":
@@ -226,6 +229,12 @@ class FakeSlack(Service):
                 self.uploads += [self.files[file["id"]] for file in files]
                 return {"files": files}
         raise Invalid("no such method")
+
+
+def _page(name, items, size, arguments):
+    """Shorter than was asked for: a short page is not the end."""
+    end = int(arguments.get("cursor") or 0) + size
+    return {name: items[end - size : end], "response_metadata": {"next_cursor": str(end) if end < len(items) else ""}}
 
 
 def point_at(host, patch=setattr):

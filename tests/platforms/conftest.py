@@ -4,9 +4,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from ingo_bot.delivery import posting
-from platforms.drivers import Discord, Slack, Terminal
-
-DRIVERS = {"terminal": Terminal, "discord": Discord, "slack": Slack}
+from platforms.drivers import DRIVERS
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """Raids, rate limits, outages and dropped connections."""
 
 import asyncio
-import re
 from datetime import timedelta
 
 import pytest
@@ -9,11 +8,17 @@ import pytest
 from fakes import discord as d
 from fakes import slack as s
 from fakes.loopback import until
+from ingo_plugins.discord.invite import PERMISSIONS
 from ingo_plugins.slack.standalone import StandaloneSlack
+from platforms.killing import cases_on, kill_at_random
 
 
-def cases_on(cards):
-    return sum(int(found[1]) if (found := re.search(r"(\d+) alerts in", card.text)) else 1 for card in cards)
+@pytest.mark.parametrize("name", ["discord", "slack"])
+async def test_killed_at_random_points_it_loses_nothing_and_does_nothing_twice(unstarted, name):
+    async with unstarted(name) as chat:
+        chat.errors_expected = True  # the fake's, when its client vanishes
+        tally = await kill_at_random(chat, kills=3)
+    assert tally["cases"]
 
 
 async def test_a_raid_against_a_rate_limit(chat):
@@ -68,10 +73,49 @@ async def test_slow_work_is_acknowledged_before_it_ends(chat, monkeypatch):
 async def test_an_alert_that_met_a_503_goes_out_once_after_a_restart(chat, arrived):
     chat.fail("post", 503, after_acting=arrived)
     await chat.say("ann", "zorblax")
-    chat.ahead = timedelta(minutes=1)
-    await chat.restart()
+    for number in range(20):
+        chat.fake.message(chat.channel("mods"), chat.user("mod"), f"chatter {number}")
+    chat.fail("find", 503)
+    for _ in range(2):
+        chat.let_minutes_pass()
+        await chat.restart()
     await chat.click(chat.alert, "Confirm")
     assert "Confirmed" in chat.alert
+
+
+async def test_an_alert_whose_answer_was_lost_is_brought_up_to_date_and_joins_no_raid_card(chat):
+    chat.fail("post", 503, after_acting=True)
+    await chat.say("ann", "zorblax")
+    await chat.click(chat.alert, "Confirm")
+    for number in range(12):
+        await chat.send(f"raider{number}", f"zorblax {number}")
+    await chat.handled()
+    chat.let_minutes_pass()
+    await chat.restart()
+    assert cases_on(chat.alerts) == 13
+    assert "Confirmed" in chat.alerts[0]
+
+
+async def test_discord_falls_back_on_the_nonce_where_it_may_not_read_the_history(discord):
+    discord.fake.permissions &= ~PERMISSIONS["read_message_history"].bit
+    await discord.restart()
+    discord.fail("post", 503, after_acting=True)
+    await discord.say("ann", "zorblax")
+    discord.ahead = timedelta(minutes=1)
+    await discord.restart()
+    assert len(discord.fake.called("POST channels/_/messages")) == 2
+    assert "⟦zorblax⟧" in discord.alert
+
+
+@pytest.mark.parametrize(("status", "outcome"), [(503, "may not have happened"), (429, "Warn: done")])
+async def test_a_warning_is_sent_again_only_if_it_surely_did_not_arrive(chat, status, outcome):
+    await chat.say("ann", "zorblax")
+    chat.fail("post", status, after_acting=status == 503, retry_after=60)
+    await chat.click(chat.alert, "Warn")
+    chat.let_minutes_pass()
+    await chat.settle()
+    assert len(chat.inbox("ann")) == 1
+    assert outcome in chat.alert
 
 
 async def test_a_dropped_connection_comes_back(chat):

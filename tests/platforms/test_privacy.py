@@ -50,7 +50,9 @@ async def test_text_expires(chat):
     await chat.bot.maintain()
     await chat.settle()
     assert await chat.count("messages") == 0
-    assert "The text has been erased" in await chat.click(chat.alert, "Confirm")
+    assert "The text has been erased" in chat.alert
+    assert "marmalade" not in chat.alert
+    assert not chat.alert.buttons
 
 
 async def test_forget_me_is_open_to_everyone_and_removes_the_bytes(chat):

@@ -34,6 +34,12 @@ def test_chat_as_a_member_and_as_a_moderator(chat, tmp_path):
     assert not (tmp_path / "data" / "ingo.db").exists()  # that is `ingo run`'s
 
 
+def test_chat_tells_of_actions_in_the_communitys_language(chat):
+    shown = chat("/as mod", "/ingo setup ja", "/ingo policy set drugs timeout", "/as ann", "selling cocaine")
+    for words in ("@ann のメッセージを削除しました", "@ann 宛て", "タイムアウトされました（1"):
+        assert words in shown
+
+
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_demo_tells_its_whole_story(language):
     words = script(language)

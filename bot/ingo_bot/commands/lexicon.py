@@ -165,5 +165,5 @@ def checked(term: Term) -> Term:
     try:
         check_term(term)
     except IngoError as error:
-        raise Refusal("bad_pattern" if term.is_regex else "bad_term", reason=error) from None
+        raise Refusal("bad_term", reason=error) from None
     return term

@@ -35,8 +35,8 @@ async def forget_me(call: Call) -> Reply:
     await call.bot.intake.flush()
     count = await store.erase(community.id, lambda records: forget_some_cases(records, call.user))
     chunks = await call.read(lambda records: records.messages.written_by(call.user))
-    while chunks:
-        count += await call.write(lambda records: records.messages.erase(chunks.pop()))
+    while chunks:  # a chunk that has expired meanwhile ends one erasure, but not the work
+        count += await store.erase(community.id, lambda records: records.messages.erase(chunks.pop()) if chunks else 0)
     await call.write(lambda records: finish_forgetting(records, call.user, learning=community.learning))
     await store.scrub()
     return call.done("forgotten", count=count)

@@ -1,14 +1,13 @@
 """Setting ingo up in a community, and seeing how it is doing."""
 
 import asyncio
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ingo_bot.cards import Card, Field, Ref, Reply
 from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
-from ingo_bot.erasure import retire_forgetful_models
+from ingo_bot.erasure import expire, retire_forgetful_models
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.trainer import next_run
 from ingo_bot.platform import PlatformError, Problem
@@ -49,6 +48,7 @@ async def collect(call: Call, state: str) -> Reply:
     if state == "on":
         if not community.settings.may_learn(community.id):
             raise Refusal("no_permission")
+        await expire(store, community.id, community.settings)  # what `collect off` has yet to erase must not stay
         await community.configure(
             call.user, "collect", state, lambda c: {"collecting_since": c.collecting_since or store.now()}
         )
@@ -57,10 +57,10 @@ async def collect(call: Call, state: str) -> Reply:
     await call.bot.trainer.stop(community.id)
     await call.bot.trainer.close_interrupted()
     await call.bot.intake.flush()
-    erased = await store.erase(community.id, lambda records: records.messages.expire_some(math.inf))
     await call.write(retire_forgetful_models)
-    await store.scrub()
-    return call.done("collect.off", count=erased)
+    count = await call.read(lambda records: records.messages.count())
+    call.bot.upkeep.expire_now(community.id)
+    return call.done("collect.off", count=count)
 
 
 @command("pause", Parameter("state", choices=("on", "off")), Parameter("minutes", "number", most=LONGEST_PAUSE))

@@ -5,7 +5,7 @@ from datetime import timedelta
 from ingo_bot.cases.case import Case
 from ingo_bot.clock import MINUTE
 from ingo_bot.community import Community
-from ingo_bot.platform import Ability, PlatformError
+from ingo_bot.platform import Ability, PlatformError, Unanswered
 from ingo_bot.store.outbox import Job
 from ingo_bot.store.records import Records
 from ingo_bot.views.cases import answer_card, warning_card
@@ -36,7 +36,9 @@ async def carry_out(community: Community, job: Job) -> None:
         await _request(community, case, job.kind)
     except PlatformError as error:
         failure = error
-    again = failure is not None and failure.temporary and job.attempts < ATTEMPTS
+    again = (
+        failure is not None and failure.temporary and not isinstance(failure, Unanswered) and job.attempts < ATTEMPTS
+    )
     await store.write(community.id, lambda records: _end(records, job, failure, again))
     if failure and again:
         raise failure
@@ -75,7 +77,8 @@ def _end(records: Records, job: Job, failure: PlatformError | None, again: bool)
     if again:
         action.state = "pending"
     else:
-        action.state, action.reasons = ("failed", failure.reasons) if failure else ("done", {})
+        action.state = "unknown" if isinstance(failure, Unanswered) else "failed" if failure else "done"
+        action.reasons = failure.reasons if failure else {}
         records.outbox.show(case)
     records.cases.save(case)
 

@@ -4,12 +4,15 @@ import asyncio
 import json
 import time
 from collections import defaultdict, deque
+from dataclasses import replace
+from datetime import UTC, datetime
 
 from ingo_bot.cards import Card
+from ingo_bot.clock import MINUTE
 from ingo_bot.community import Community
 from ingo_bot.faults import log
-from ingo_bot.platform import Ability, PlatformError
-from ingo_bot.store.outbox import CARDS, Job
+from ingo_bot.platform import Ability, PlatformError, Unanswered
+from ingo_bot.store.outbox import CARDS, Job, Posting
 from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
 from ingo_bot.views.cases import appeal_card, batch_card, case_card
@@ -20,6 +23,7 @@ from ingo_bot.wording import Wording
 RAID_ALERTS, RAID_SECONDS = 10, 10  # this many alerts in this time are a raid
 GATHER_SECONDS = 2.0  # during one, alerts wait this long for others to share a card with
 LARGEST_BATCH = 200
+LEEWAY_SECONDS = 10 * MINUTE  # for a slow request, and for a clock that differs from the service's
 
 
 class Poster:
@@ -29,30 +33,41 @@ class Poster:
 
     async def deliver(self, community: Community, job: Job) -> None:
         id, say, abilities = community.id, community.say, community.abilities
-        posted, card = await self._store.read(
-            id, lambda records: (records.outbox.posted(job.kind, job.subject), _draw(records, job, say, abilities))
+        posting, card = await self._store.read(
+            id, lambda records: (records.outbox.posting(job.kind, job.subject), _draw(records, job, say, abilities))
         )
-        if card and not posted and job.kind == "case" and await self._group(id):
+        if card and not posting and job.kind == "case" and await self._group(id):
             return
-        channel, message = community.config.alerts or "", None
-        if card and posted:
-            await _update(community, *posted, card)
-        elif card:
-            # A notice or a suggestion may rightly be posted again; a case never.
-            occasion = str(job.id) if job.kind in ("notice", "suggestion") else job.subject
-            key = community.key.fingerprint("post", channel, job.kind, occasion)
-            message = await community.platform.post(id, channel, card, key)
-            if job.kind == "case":
-                self._alerted[id].append(time.monotonic())
+        if card and posting and not posting.message:
+            posting = posting._replace(message=await _find(community, posting, card))
+        if card and posting and posting.message:
+            await _update(community, posting.channel, posting.message, card)
+            if job.kind == "batch":  # each of a raid's actions asks for a refresh
+                await asyncio.sleep(GATHER_SECONDS / 4)
+        elif card and job.kind != "superseded":
+            posting = await self._post(community, job, card, posting)
 
         def finish(records: Records) -> None:
             records.outbox.finish(job)
-            if message and job.kind != "notice":
-                records.outbox.remember(job, channel, message)
+            records.outbox.remember(job, None if job.kind in ("notice", "superseded") else posting)
 
         await self._store.write(id, finish)
-        if posted and job.kind == "batch":  # each of a raid's actions asks for a refresh
-            await asyncio.sleep(GATHER_SECONDS / 4)
+
+    async def _post(self, community: Community, job: Job, card: Card, lost: Posting | None) -> Posting:
+        """`lost` is an earlier try, of which no card was found."""
+        id, channel = community.id, community.config.alerts or ""
+        key = lost.key if lost and lost.channel == channel else community.key.fingerprint("post", channel, str(job.id))
+        posting = Posting(channel, key, time.time())  # the real time, which the service's history goes by
+        await self._store.write(id, lambda records: records.outbox.remember(job, posting))
+        try:
+            message = await community.platform.post(id, channel, card, key)
+        except PlatformError as error:
+            if not isinstance(error, Unanswered):
+                await self._store.write(id, lambda records: records.outbox.remember(job, lost))
+            raise
+        if job.kind == "case":
+            self._alerted[id].append(time.monotonic())
+        return posting._replace(message=message)
 
     async def _group(self, community: str) -> bool:
         """In a raid, put the waiting alerts on one card. False if the next one should go out alone."""
@@ -70,6 +85,16 @@ class Poster:
         alerted.clear()
         alerted.extend([time.monotonic()] * (RAID_ALERTS if len(waiting) < LARGEST_BATCH else 0))
         return True
+
+
+async def _find(community: Community, posting: Posting, card: Card) -> str | None:
+    after, before = (datetime.fromtimestamp(posting.sent + shift, UTC) for shift in (-LEEWAY_SECONDS, LEEWAY_SECONDS))
+    try:
+        return await community.platform.find(community.id, posting.channel, card, posting.key, after, before)
+    except PlatformError as error:
+        if error.temporary:
+            raise
+        return None  # a second card is better than none
 
 
 async def _update(community: Community, channel: str, message: str, card: Card) -> None:
@@ -92,9 +117,10 @@ def _draw(records: Records, job: Job, say: Wording, abilities: frozenset[Ability
     if job.kind == "notice":
         key, values = json.loads(job.subject)
         return notice_card(key, values, say)
-    if job.kind == "suggestion":
+    if job.kind in ("suggestion", "superseded"):
         proposal = records.suggestions.get(int(job.subject))
-        return suggestion_card(records, proposal, say) if proposal else None
+        card = suggestion_card(records, proposal, say) if proposal else None
+        return replace(card, quotes=(), buttons=()) if card and job.kind == "superseded" else card
     if job.kind == "batch":
         cases = records.cases.in_batch(int(job.subject))
         return batch_card(cases, say, abilities) if cases else None

@@ -46,7 +46,7 @@ def _propose(records: Records, new: Proposal) -> bool:
         )
         if post:
             new.status = "pending"
-            records.outbox.forget_card("suggestion", new.id)
+            records.outbox.supersede(new.id)
     records.suggestions.save(new, fresh=True)
     records.outbox.add(CARDS, "suggestion", new.id)
     return post

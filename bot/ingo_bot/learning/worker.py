@@ -8,13 +8,9 @@ import threading
 
 from ingo_bot.faults import log_failure
 
-NICENESS = 10
-
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
     with os.fdopen(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # whatever a library prints must not mix with the result
         work, arguments, keywords = pickle.load(sys.stdin.buffer)

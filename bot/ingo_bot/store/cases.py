@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ingo_bot.cases.case import Case, Content
 from ingo_bot.store.keys import Damaged
-from ingo_bot.store.table import CHUNK, Table
+from ingo_bot.store.table import Table
 
 NOISY_DECISIONS = 5
+CHUNK = 50  # that an erasure rewrites in one transaction, so that new cases never wait long
 _APPEALED = "json_extract(state, '$.appeal') = 'open'"
 
 
@@ -58,9 +59,6 @@ class Cases(Table):
 
     def quoting(self, author: str) -> list[Case]:
         return self._where(f"author = :author and content is not null limit {CHUNK}", author=author)
-
-    def by_author(self, author: str) -> list[Case]:
-        return self._where("author = :author", author=author)
 
     def against(self, author: str) -> list[Case]:
         """The cases that count against a member, newest first."""

@@ -1,9 +1,10 @@
 """The encryption key, which stays outside the database."""
 
 import base64
-import hmac
+import hashlib
 import os
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -28,7 +29,8 @@ class Key:
     secret: bytes = field(repr=False)
 
     def derive(self, purpose: str) -> "Key":
-        return Key(hmac.digest(self.secret, purpose.encode(), "sha256"))
+        # Not HMAC, which gives up the interpreter's lock at every call, and then queues for it behind the event loop.
+        return Key(hashlib.blake2b(purpose.encode(), key=self.secret, digest_size=KEY_BYTES).digest())
 
     def fingerprint(self, *parts: str) -> str:
         """Equal for equal parts, and meaningless without the key."""
@@ -42,8 +44,12 @@ class Cipher:
         self._aes = AESGCM(key.derive("cipher").secret)
 
     def seal(self, plain: bytes) -> bytes:
-        nonce = secrets.token_bytes(NONCE_BYTES)
-        return FORMAT + nonce + self._aes.encrypt(nonce, plain, FORMAT)
+        return self.seal_all([plain])[0]
+
+    def seal_all(self, plains: Sequence[bytes]) -> list[bytes]:
+        noise = secrets.token_bytes(NONCE_BYTES * len(plains))  # one system call, and so one wait for the lock
+        nonces = (noise[at : at + NONCE_BYTES] for at in range(0, len(noise), NONCE_BYTES))
+        return [FORMAT + n + self._aes.encrypt(n, plain, FORMAT) for n, plain in zip(nonces, plains, strict=True)]
 
     def open(self, sealed: bytes) -> bytes:
         try:

@@ -9,10 +9,11 @@ import orjson
 
 from ingo_bot.events import Post
 from ingo_bot.store.keys import Cipher, Key
-from ingo_bot.store.table import CHUNK, Table
+from ingo_bot.store.table import Table
 from ingo_lexicon.message import Message
 
 PAGE = 5000
+SCATTERED_CHUNK = 100  # each of one member's messages lies on pages of its own
 _MENTION = re.compile(r"<@!?\w+(?:\|[^<>]*)?>")
 
 
@@ -42,17 +43,11 @@ class Archive:
 class Messages(Table):
     def add(self, posts: Sequence[Post]) -> None:
         """Store messages, in place of their earlier versions."""
+        texts = self.cipher.seal_all([without_mentions(post.text).encode() for post in posts])
         values: list[object] = []
-        for post in posts:
-            text = self.cipher.seal(without_mentions(post.text).encode())
-            values += (
-                self.community,
-                post.channel,
-                post.id,
-                self._pseudonym(post.author.id),
-                post.time.timestamp(),
-                text,
-            )
+        for post, text in zip(posts, texts, strict=True):
+            user = self._pseudonym(post.author.id)
+            values += self.community, post.channel, post.id, user, post.time.timestamp(), text
         # One statement: `executemany` would queue for the interpreter's lock again after every row.
         rows = ",".join(["(?,?,?,?,?,?)"] * len(posts))
         self.db.execute(f"replace into messages (community, channel, message, user, time, text) values {rows}", values)
@@ -67,11 +62,9 @@ class Messages(Table):
 
     def written_by(self, user: str) -> list[list[int]]:
         """Their ids, in chunks. This is a scan: an index by user would dirty a page for every message collected."""
-        ids = self.column(
-            "select id from messages indexed by messages_by_time where community = :community and user = :user",
-            user=self._pseudonym(user),
-        )
-        return [ids[at : at + CHUNK] for at in range(0, len(ids), CHUNK)]
+        sql = "select json_group_array(id) from messages indexed by messages_by_time where community = :community"
+        ids = orjson.loads(self.value(f"{sql} and user = :user", user=self._pseudonym(user)))
+        return [ids[at : at + SCATTERED_CHUNK] for at in range(0, len(ids), SCATTERED_CHUNK)]
 
     def erase(self, ids: list[int]) -> int:
         sql = "delete from messages where +community = :community and id in (select value from json_each(:ids))"

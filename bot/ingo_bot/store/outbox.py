@@ -9,30 +9,59 @@ from ingo_bot.store.table import Table
 
 CARDS, ACTIONS = "cards", "actions"
 LANES = (ACTIONS, CARDS)
+REDRAWS_AT_ONCE, REDRAW_SECONDS = 10, 2  # Slack takes fifty edits a minute, and a refused one holds up the lane
+
+Subject = tuple[str, object]  # a card's kind, and what it shows
+_CARD = "community = :community and kind = :kind and subject = :subject"
 
 
 class Job(NamedTuple):
     id: int
-    kind: str  # case, batch, appeal, suggestion or notice; delete, warn, timeout, lift, answer or reload
+    kind: str  # case, batch, appeal, suggestion, superseded or notice; or delete, warn, timeout, lift, answer or reload
     subject: str
     attempts: int
 
 
+class Posting(NamedTuple):
+    """A card that was sent. It is written down first, so that one whose answer never came can be looked for."""
+
+    channel: str
+    key: str
+    sent: float
+    message: str | None = None  # its id, once it is known to have arrived
+
+
+def cards_of(case: Case) -> list[Subject]:
+    alert = ("batch", case.batch) if case.batch else ("case", case.id)
+    return [alert, ("appeal", case.id)] if case.appeal else [alert]
+
+
 class Outbox(Table):
-    def add(self, lane: str, kind: str, subject: object) -> None:
+    def add(self, lane: str, kind: str, subject: object, due: float = 0) -> None:
         # A repeat gets a new id, so finishing a job that is already on its way does not finish this one.
         self.run(
-            "replace into outbox (community, lane, kind, subject) values (:community, :lane, :kind, :subject)",
+            "replace into outbox (community, lane, kind, subject, due)"
+            " values (:community, :lane, :kind, :subject, :due)",
             lane=lane,
             kind=kind,
             subject=str(subject),
+            due=due,
         )
 
     def show(self, case: Case) -> None:
         """Post or refresh the cards that show a case."""
-        self.add(CARDS, "batch" if case.batch else "case", case.batch or case.id)
-        if case.appeal:
-            self.add(CARDS, "appeal", case.id)
+        for kind, subject in cards_of(case):
+            self.add(CARDS, kind, subject)
+
+    def redraw(self, cards: Iterable[Subject]) -> None:
+        """Refresh many cards, slowly enough that new alerts go out between them."""
+        last = self.value("select max(due) from outbox where community = :community and attempts = 0") or 0
+        due = max(last, self.now - REDRAWS_AT_ONCE * REDRAW_SECONDS)
+        for kind, subject in dict.fromkeys(cards):
+            if self.posting(kind, subject):
+                self.add(CARDS, kind, subject, due := due + REDRAW_SECONDS)
+            elif self.value(f"select id from outbox where {_CARD}", kind=kind, subject=str(subject)):
+                self.add(CARDS, kind, subject)  # it may be drawn already, and about to be posted
 
     def notify(self, key: str, /, **values: object) -> None:
         """Tell the moderators something, by its key under `notice` in the wording catalogue."""
@@ -72,22 +101,26 @@ class Outbox(Table):
         self.run(sql, id=job.id, seconds=seconds)
 
     def hurry(self) -> None:
-        self.run("update outbox set attempts = 0, due = 0 where community = :community and lane = :lane", lane=CARDS)
+        sql = "update outbox set attempts = 0, due = 0 where community = :community and lane = :lane and attempts > 0"
+        self.run(sql, lane=CARDS)
 
     def count(self) -> int:
         return int(self.value("select count(*) from outbox where community = :community"))
 
-    def posted(self, kind: str, subject: object) -> tuple[str, str] | None:
-        """The channel and id of a card."""
-        sql = "select channel, message from cards where community = :community and kind = :kind and subject = :subject"
-        row: tuple[str, str] | None = self.run(sql, kind=kind, subject=str(subject)).fetchone()
-        return row
+    def posting(self, kind: str, subject: object) -> Posting | None:
+        sql = f"select channel, key, sent, message from cards where {_CARD}"
+        row = self.run(sql, kind=kind, subject=str(subject)).fetchone()
+        return Posting(*row) if row else None
 
-    def remember(self, job: Job, channel: str, message: str) -> None:
-        sql = "replace into cards values (:community, :kind, :subject, :channel, :message)"
-        self.run(sql, kind=job.kind, subject=job.subject, channel=channel, message=message)
+    def remember(self, job: Job, posting: Posting | None) -> None:
+        """Where a job's card is or, given None, that it has none to refresh."""
+        self.run(f"delete from cards where {_CARD}", kind=job.kind, subject=job.subject)
+        if posting:
+            sql = "insert into cards values (:community, :kind, :subject, :channel, :key, :sent, :message)"
+            self.run(sql, kind=job.kind, subject=job.subject, **posting._asdict())
 
-    def forget_card(self, kind: str, subject: object) -> None:
-        """Have a card posted anew the next time it is shown."""
-        sql = "delete from cards where community = :community and kind = :kind and subject = :subject"
-        self.run(sql, kind=kind, subject=str(subject))
+    def supersede(self, suggestion: int) -> None:
+        """Have a suggestion posted anew, and take the quotes off its old card, which no erasure would find again."""
+        sql = f"update or replace cards set kind = 'superseded' where {_CARD}"
+        if self.run(sql, kind="suggestion", subject=str(suggestion)).rowcount:
+            self.add(CARDS, "superseded", suggestion)

@@ -40,7 +40,8 @@ create table audit (
 create index audit_by_community on audit (community);
 create table suggestions (
     id integer primary key autoincrement, community text not null, key text not null, status text not null,
-    score real not null, updated real not null, state blob not null, unique (community, key));
+    score real not null, updated real not null, example_ids text not null, quotes_file integer not null,
+    state blob not null, unique (community, key));
 create table runs (
     id integer primary key autoincrement, community text not null, source text not null,
     started real not null, erasures integer not null, outcome text not null,
@@ -53,7 +54,7 @@ create table outbox (
 create index outbox_by_lane on outbox (community, lane);
 create table cards (
     community text not null, kind text not null, subject text not null, channel text not null,
-    message text not null, primary key (community, kind, subject))
+    key text not null, sent real not null, message text, primary key (community, kind, subject))
 """
 
 

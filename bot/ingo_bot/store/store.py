@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 READERS = 4
 WAIT_SECONDS = 1  # for another process's lock; short enough that a command can still say so in time
+LOG_PAGES = 250  # the write-ahead log is copied into the database this often, and cases wait for that
+SCRUB_TRIES, SCRUB_PAUSE = 50, 0.02
 
 
 class Store:
@@ -43,9 +45,9 @@ class Store:
         return await self.write_all(lambda db: change(self.records(db, community)))
 
     async def erase(self, community: str, some: Callable[[Records], int]) -> int:
-        """Repeat a small erasure until it finds nothing, letting other writes in between."""
+        """Repeat a small erasure until it finds nothing, letting other writes in between. A scrub puts it on disk."""
         total = 0
-        while count := await self.write(community, some):
+        while count := await self.write_all(lambda db: some(self.records(db, community)), precious=False):
             total += count
             self.needs_scrub = True
         return total
@@ -71,8 +73,11 @@ class Store:
     async def scrub(self) -> None:
         """Empty the write-ahead log, where erased rows linger. A long reader, such as a backup, defers it."""
         self.needs_scrub = True
-        busy = await self._on(self._writer, lambda db: db.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0])
-        self.needs_scrub = bool(busy)
+        for _ in range(SCRUB_TRIES):
+            if await self._on(self._writer, _empty_log):
+                self.needs_scrub = False
+                return
+            await asyncio.sleep(SCRUB_PAUSE)
 
     def close(self) -> None:
         self._readers.shutdown()
@@ -85,6 +90,17 @@ class Store:
             with explained(self._path):
                 if (thread := threading.get_ident()) not in self._connections:
                     self._connections[thread] = connect(self._path, WAIT_SECONDS)
+                    # Not from a thread of its own: before SQLite 3.51.3, doing so beside a write can corrupt the file.
+                    self._connections[thread].execute(f"pragma wal_autocheckpoint = {LOG_PAGES}")
                 return work(self._connections[thread])
 
         return await asyncio.get_running_loop().run_in_executor(threads, run)
+
+
+def _empty_log(db: Database) -> bool:
+    """False if a reader is in the way. Waiting for it here would hold up every case."""
+    db.execute("pragma busy_timeout = 0")
+    try:
+        return not db.execute("pragma wal_checkpoint(truncate)").fetchall()[0][0]
+    finally:
+        db.execute(f"pragma busy_timeout = {int(WAIT_SECONDS * 1000)}")

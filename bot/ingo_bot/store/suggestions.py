@@ -1,5 +1,6 @@
 """The queue of suggestions, and what was decided about each."""
 
+import json
 from dataclasses import replace
 
 from ingo_bot.learning.proposal import Proposal
@@ -12,17 +13,19 @@ from ingo_lexicon.matching import term_key
 class Suggestions(Table):
     def save(self, proposal: Proposal, *, fresh: bool = False) -> None:
         """Store a proposal, and give a new one its id. `fresh` evidence starts its time to expiry again."""
+        examples = proposal.suggestion.examples
         if not proposal.from_file:
-            examples = tuple(replace(example, text="") for example in proposal.suggestion.examples)
-            proposal.suggestion = replace(proposal.suggestion, examples=examples)
+            proposal.suggestion = replace(proposal.suggestion, examples=tuple(replace(e, text="") for e in examples))
         proposal.id = self.insert(
             "replace into suggestions values (:id, :community, :key, :status, :score,"
-            " iif(:fresh, :now, (select updated from suggestions where id = :id)), :state)",
+            " iif(:fresh, :now, (select updated from suggestions where id = :id)), :ids, :quotes_file, :state)",
             id=proposal.id or None,
             key=self._key(proposal.suggestion.term),
             status=proposal.status,
             score=proposal.suggestion.score,
             fresh=fresh,
+            ids=json.dumps([] if proposal.from_file else [example.id for example in examples]),
+            quotes_file=proposal.from_file and bool(examples),
             state=self.cipher.seal(proposal.model_dump_json(exclude={"id"}).encode()),
         )
 
@@ -45,20 +48,15 @@ class Suggestions(Table):
         messages = Messages(self.db, self.community, self.key, self.now)
         return [replace(e, text=text) for e in proposal.suggestion.examples if (text := messages.text(e.id))]
 
-    def prune_examples(self, proposal: Proposal) -> bool:
-        """Drop the examples whose messages are gone. True if there were any."""
-        left = tuple(self.examples(proposal))
-        if pruned := len(left) < len(proposal.suggestion.examples):
+    def prune_examples(self, files_before: float) -> list[int]:
+        """Drop the examples whose messages are gone, and old ones from files. Returns the proposals that had any."""
+        gone = "select 1 from json_each(example_ids) where not exists (select 1 from messages m where m.id = value)"
+        proposals = self._where(f"(quotes_file and updated < :before or exists ({gone}))", before=files_before)
+        for proposal in proposals:
+            left = () if proposal.from_file else tuple(self.examples(proposal))
             proposal.suggestion = replace(proposal.suggestion, examples=left)
             self.save(proposal)
-        return pruned
-
-    def drop_file_examples(self, before: float) -> int:
-        quoting = [p for p in self._where("updated < :before", before=before) if p.from_file and p.suggestion.examples]
-        for proposal in quoting:
-            proposal.suggestion = replace(proposal.suggestion, examples=())
-            self.save(proposal)
-        return len(quoting)
+        return [proposal.id for proposal in proposals]
 
     def _key(self, term: str) -> str:
         return self.key.fingerprint("term", term_key(term))

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from ingo_bot.clock import DAY, HOUR, MINUTE
 from ingo_bot.events import Language
+from ingo_lexicon.errors import IngoError
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 _ZONES = {"en": UTC, "ja": timezone(timedelta(hours=9), "JST")}
@@ -33,9 +34,11 @@ class Wording:
     language: Language
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """The sentence for `key`, or for `key_one` where there is one and `count` is 1."""
+        """The sentence for `key`, or for `key_one` where there is one and `count` is 1. A `reason` may be an error."""
         sentences = catalogue(self.language)
         singular = sentences.get(f"{key}_one") if values.get("count") == 1 else None
+        if self.language == "ja" and isinstance(reason := values.get("reason"), IngoError):
+            values["reason"] = reason.japanese or reason
         return (singular or sentences[key]).format(**values)
 
     def name(self, kind: str, value: object) -> str:

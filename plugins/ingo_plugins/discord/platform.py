@@ -3,13 +3,14 @@
 import asyncio
 import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import discord
 
 from ingo_bot.cards import Card
 from ingo_bot.events import Language
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
+from ingo_plugins.answering import sending
 from ingo_plugins.discord import checks
 from ingo_plugins.discord.errors import (
     UNKNOWN_CHANNEL,
@@ -24,6 +25,7 @@ from ingo_plugins.discord.rendering import render
 
 _REASON = "ingo"  # for the server's audit log
 _LONGEST_TIMEOUT = timedelta(days=28, minutes=-1)  # a minute short, in case our clock runs ahead
+_SEARCHED = 2000  # messages
 _Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 
 
@@ -59,9 +61,21 @@ class DiscordPlatform:
     async def post(self, community: str, channel: str, card: Card, key: str) -> str:
         target = await self._channel(community, channel)
         require(checks.permissions_in(target), *checks.needed_to_post(target))
-        nonce = hashlib.sha256(key.encode()).hexdigest()[:25]  # Discord returns the first post for a repeated one
-        with translated():
+        nonce = hashlib.sha256(key.encode()).hexdigest()[:25]  # for a few minutes, a repeat gets the first post
+        with sending(), translated():
             return str((await target.send(**render(card), nonce=nonce)).id)
+
+    async def find(
+        self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
+    ) -> str | None:
+        """By its headings, since the history has no nonces."""
+        target, wanted = await self._channel(community, channel), _headings(render(card)["embed"])
+        require(checks.permissions_in(target), "view_channel", "read_message_history")
+        with translated():
+            async for message in target.history(limit=_SEARCHED, after=after, before=before):
+                if message.author == self.client.user and wanted in map(_headings, message.embeds):
+                    return str(message.id)
+        return None
 
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         target = await self._channel(community, channel)
@@ -84,6 +98,7 @@ class DiscordPlatform:
         message = render(card, guild.id, sender=guild.name)
         with translated():
             direct = await self.client.create_dm(discord.Object(int(user)))
+        with sending(), translated():
             await direct.send(**message)
 
     async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
@@ -159,6 +174,12 @@ class DiscordPlatform:
         if not isinstance(found, _Channel):
             raise PlatformError("That is not a text channel.", japanese="テキストチャンネルではありません。")
         return found
+
+
+def _headings(embed: discord.Embed) -> tuple[str | None, str | None]:
+    """What tells one card from another, and stays as it is when the card is redrawn. Discord trims it."""
+    rest = embed.footer.text or embed.description
+    return embed.title and embed.title.strip(), rest and rest.partition("\n")[0].strip()
 
 
 def _trigger(rule: AutoModRule) -> discord.AutoModTrigger:

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from slack_sdk.web.async_client import AsyncWebClient
@@ -11,7 +11,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from ingo_bot.cards import Card
 from ingo_bot.events import Language
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
-from ingo_plugins.answering import fatal
+from ingo_plugins.answering import fatal, sending
 from ingo_plugins.payloads import strings_under
 from ingo_plugins.slack import checks
 from ingo_plugins.slack.errors import Refused, translated
@@ -32,7 +32,6 @@ class SlackPlatform:
         self._client, self._user_token = client, user_token
         self._deletes = user_token is not None
         self._started = asyncio.Event()
-        self._settled: set[str] = set()  # channels in which the last post is known to have arrived or not
 
     async def start(self, bot: "Bot") -> None:
         """Check the tokens, which Bolt does not."""
@@ -71,22 +70,25 @@ class SlackPlatform:
 
     async def post(self, community: str, channel: str, card: Card, key: str) -> str:
         await self._own(community)
-        stamp = f"ingo-{hashlib.sha256(key.encode()).hexdigest()[:24]}"
-        # Slack has no idempotency key. After a restart or a lost answer, the card may be there already.
-        if channel not in self._settled and (earlier := await self._find(channel, stamp)):
-            return earlier
-        self._settled.discard(channel)
-        try:
-            with translated():
-                posted = await self._client.chat_postMessage(
-                    channel=channel, unfurl_links=False, unfurl_media=False, **render(card, self.workspace, stamp)
-                )
-        except PlatformError as error:
-            if not error.temporary or error.retry_after is not None:
-                self._settled.add(channel)
-            raise
-        self._settled.add(channel)
+        with sending(), translated():
+            posted = await self._client.chat_postMessage(
+                channel=channel, unfurl_links=False, unfurl_media=False, **render(card, self.workspace, _stamp(key))
+            )
         return str(posted["ts"])
+
+    async def find(
+        self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
+    ) -> str | None:
+        await self._own(community)
+        oldest, latest = f"{after.timestamp():.6f}", f"{before.timestamp():.6f}"
+        with translated():
+            pages = await self._client.conversations_history(channel=channel, oldest=oldest, latest=latest, limit=200)
+            async for page in pages:
+                for message in page["messages"]:
+                    ours = message.get("bot_id") == self.workspace.bot
+                    if ours and _stamp(key) in strings_under(message, {"block_id"}):
+                        return str(message["ts"])
+        return None
 
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         await self._own(community)
@@ -111,10 +113,10 @@ class SlackPlatform:
         await self._own(community)
         message = render(card, self.workspace)
         try:
-            with translated():
+            with sending(), translated():
                 await self._client.chat_postMessage(channel=user, unfurl_links=False, unfurl_media=False, **message)
         except Refused:  # someone from another organisation can only be reached in the channel
-            with translated():
+            with sending(), translated():
                 await self._client.chat_postEphemeral(channel=channel, user=user, **message)
 
     async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
@@ -134,11 +136,7 @@ class SlackPlatform:
                 "The tokens are for another workspace.", japanese="トークンが別のワークスペースのものです。"
             )
 
-    async def _find(self, channel: str, stamp: str) -> str | None:
-        try:
-            with translated():
-                history = await self._client.conversations_history(channel=channel, limit=15)
-        except PlatformError:
-            return None  # a second card is better than none
-        ours = (message for message in history["messages"] if message.get("bot_id") == self.workspace.bot)
-        return next((str(message["ts"]) for message in ours if stamp in strings_under(message, {"block_id"})), None)
+
+def _stamp(key: str) -> str:
+    """Slack has no idempotency key, so a card carries its own as a block's id."""
+    return f"ingo-{hashlib.sha256(key.encode()).hexdigest()[:24]}"

@@ -96,7 +96,7 @@ class Chat:
 
     def _answer(self, reply: Reply) -> None:
         for card in reply.cards:
-            self.show(f"to @{self._user}", card)
+            self.show(self.platform.say("terminal.to", user=self._user), card)
         if reply.file:
             self._console.print(_saved(reply.file), markup=False)
 

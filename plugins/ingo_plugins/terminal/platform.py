@@ -1,17 +1,20 @@
 """One small community that lives in a terminal."""
 
 import asyncio
+import math
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ingo_bot.cards import Card
 from ingo_bot.clock import Clock, system_clock
+from ingo_bot.community import Community
 from ingo_bot.events import Caller, Language, Member, Post
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
+from ingo_bot.wording import Wording
 from ingo_lexicon.errors import IngoError
 
 if TYPE_CHECKING:
@@ -44,6 +47,7 @@ class TerminalPlatform:
         self.cards: dict[str, Card] = {}  # the bot's posts by id, as they now stand
         self.posts: dict[str, Post] = {}
         self._show, self.clock = show, clock
+        self._community: Community | None = None
 
     def write(self, user: str, channel: str, text: str) -> Post:
         post = Post(COMMUNITY, channel, secrets.token_hex(8), member(user), text, self.clock())
@@ -57,8 +61,13 @@ class TerminalPlatform:
     def caller(self, user: str, channel: str, language: Language | None = None) -> Caller:
         return Caller(COMMUNITY, channel, member(user), language)
 
+    @property
+    def say(self) -> Wording:
+        return self._community.say if self._community else Wording("en")
+
     async def run(self, bot: "Bot") -> None:
         await bot.joined(COMMUNITY)
+        self._community = await bot.communities.get(COMMUNITY)
         await asyncio.Future()
 
     def abilities(self, community: str) -> frozenset[Ability]:
@@ -72,19 +81,26 @@ class TerminalPlatform:
         self._show(f"#{channel}", card)
         return key
 
+    async def find(
+        self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
+    ) -> str | None:
+        return key if key in self.cards else None
+
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         self.cards[message] = card
-        self._show(f"#{channel} (edited)", card)
+        self._show(self.say("terminal.edited", channel=channel), card)
 
     async def delete(self, community: str, channel: str, message: str) -> None:
         if post := self.posts.pop(message, None):
-            self._show(f"#{channel}", Card(text=f"A message by @{post.author.id} was deleted."))
+            self._show(f"#{channel}", Card(text=self.say("terminal.deleted", user=post.author.id)))
 
     async def warn(self, community: str, channel: str, user: str, card: Card) -> None:
-        self._show(f"to @{user}", card)
+        self._show(self.say("terminal.to", user=user), card)
 
     async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
-        self._show(f"to @{user}", Card(text=f"Timed out for {duration}." if duration else "The timeout was lifted."))
+        length = duration and self.say.duration(math.ceil(duration / timedelta(minutes=1)))
+        text = self.say("terminal.timed_out", time=length) if length else self.say("terminal.lifted")
+        await self.warn(community, "", user, Card(text=text))
 
     async def automod_rules(self, community: str) -> list[AutoModRule]:
         raise PlatformError("AutoMod is part of Discord.", japanese="AutoMod は Discord の機能です。")

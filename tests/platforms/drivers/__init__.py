@@ -2,4 +2,4 @@ from platforms.drivers.discord import Discord
 from platforms.drivers.slack import Slack
 from platforms.drivers.terminal import Terminal
 
-__all__ = ["Discord", "Slack", "Terminal"]
+DRIVERS = {"terminal": Terminal, "discord": Discord, "slack": Slack}

@@ -1,6 +1,6 @@
 import asyncio
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from fakes import discord as d
 from fakes import discord_limits
@@ -11,6 +11,7 @@ from platforms.drivers.driver import Driver
 
 class Discord(Driver):
     name, community = "discord", f"discord:{d.SERVER}"
+    point_at = staticmethod(d.point_at)
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -30,6 +31,10 @@ class Discord(Driver):
 
     async def delivered(self):
         await self.fake.delivered()
+
+    def forget_connection(self):
+        self.fake.sockets.clear()
+        self.fake.nonces.clear()  # as after a long downtime
 
     def channel(self, name):
         return name if name.isdecimal() else self._ids.setdefault(f"#{name}", str(2000 + len(self._ids)))
@@ -113,9 +118,12 @@ class Discord(Driver):
         return self.fake.posted(f"7{self.user(user)}")
 
     def fail(self, what, status, **details):
-        self.fake.fail(
-            {"post": "POST channels/_/messages", "delete": "DELETE channels/_/messages/_"}[what], status, **details
-        )
+        names = {"post": "POST channels/_/messages", "find": "GET channels/_/messages"}
+        self.fake.fail((names | {"delete": "DELETE channels/_/messages/_"})[what], status, **details)
+
+    def let_minutes_pass(self):
+        self.ahead += timedelta(minutes=5)
+        self.fake.nonces.clear()
 
     async def send_command(self, name, by, where, arguments, *, focused=None):
         """As a client does, from the command that the bot registered."""

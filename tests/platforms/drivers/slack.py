@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import timedelta
 from html import escape
 
 from fakes import slack as s
@@ -10,6 +11,7 @@ from platforms.drivers.driver import Driver
 
 class Slack(Driver):
     name, community = "slack", f"slack:{s.TEAM}"
+    point_at = staticmethod(s.point_at)
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -30,6 +32,10 @@ class Slack(Driver):
         while self._envelopes:
             await until(lambda: self._envelopes[-1] in self.fake.acks)
             self._envelopes = [id for id in self._envelopes if id not in self.fake.acks]
+
+    def forget_connection(self):
+        self.fake.sockets.clear()
+        self._envelopes.clear()
 
     def channel(self, name):
         if name not in self._ids:
@@ -107,7 +113,11 @@ class Slack(Driver):
 
     def fail(self, what, status, **details):
         details = details if status in (429, 503) else details | {"error": "restricted_action"}
-        self.fake.fail({"post": "chat.postMessage", "delete": "chat.delete"}[what], status, **details)
+        names = {"post": "chat.postMessage", "find": "conversations.history", "delete": "chat.delete"}
+        self.fake.fail(names[what], status, **details)
+
+    def let_minutes_pass(self):
+        self.ahead += timedelta(minutes=5)
 
     async def send_command(self, name, by, where, arguments):
         forms = {"user": "<@{}|some name>", "role": "<!subteam^{}|@group>", "channel": "<#{}|name>"}
