@@ -42,11 +42,12 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def run(command):
-    """Run it to its end, and show what it said only if it fails."""
-    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+def run(command, **options):
+    """Run it to its end, and return its standard error. If it fails, stop with the end of that."""
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace", **options)
     if done.returncode:
-        sys.exit(done.stderr)
+        sys.exit(done.stderr[-10_000:])
+    return done.stderr
 
 
 def rates(contestants, texts):
