@@ -10,8 +10,10 @@ from typing import Any
 import orjson
 
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.packed import Packed
 from ingo_lexicon.polarity import PolarityTable
 from ingo_lexicon.senses import Senses
+from ingo_lexicon.senses.dictionary import Table
 
 FORMAT = 1
 FILE_NAME = "model.json.gz"
@@ -29,7 +31,7 @@ class Model:
 
     def to_bytes(self) -> bytes:
         stored = {"format": FORMAT, "harm": self.harm, "polarity": self.polarity, "senses": self.senses.stored()}
-        return gzip.compress(orjson.dumps(stored), compresslevel=6, mtime=0)
+        return gzip.compress(orjson.dumps(stored, default=dict), compresslevel=6, mtime=0)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
@@ -37,8 +39,9 @@ class Model:
             stored = orjson.loads(gzip.decompress(data))
             if stored["format"] != FORMAT:
                 raise BadModel(f"the model has format {stored['format']}, and this ingo reads {FORMAT}: upgrade ingo")
-            polarity = {item: (pmi, category) for item, (pmi, category) in stored["polarity"].items()}
-            return cls(harm=stored["harm"], polarity=polarity, senses=Senses(**_interned(stored["senses"])))
+            harm = {language: _weights(changes) for language, changes in stored["harm"].items()}
+            polarity = {item: (float(pmi), sys.intern(kind)) for item, (pmi, kind) in stored["polarity"].items()}
+            return cls(harm, Packed(polarity), _senses(stored["senses"]))
         except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError, AttributeError) as error:
             raise BadModel("the model is damaged, or is not an ingo model") from error
 
@@ -60,8 +63,15 @@ class Model:
             raise BadModel(f"{path}: {error}") from error
 
 
-def _interned(value: Any) -> Any:
-    """Communities' vocabularies overlap, so sharing their strings makes a loaded model a quarter of the size."""
-    if isinstance(value, dict):
-        return {sys.intern(key): _interned(inner) for key, inner in value.items()}
-    return sys.intern(value) if isinstance(value, str) else value
+def _senses(stored: dict[str, Any]) -> Senses:
+    tables: dict[str, Table] = {
+        scope: {sys.intern(role): Packed(_weights(weights)) for role, weights in table.items()}
+        for scope, table in stored["tables"].items()
+    }
+    # Every model names its classes alike, so they share those strings.
+    return Senses(tables, Packed({word: sys.intern(names) for word, names in stored["classes"].items()}))
+
+
+def _weights(stored: dict[str, Any]) -> dict[str, float]:
+    """What is no number is refused now, and not at the message that needs it."""
+    return {key: float(weight) for key, weight in stored.items()}

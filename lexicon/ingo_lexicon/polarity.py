@@ -1,6 +1,6 @@
 """Harmful polarity, after Hatakeyama et al.: a phrase's highest PMI with any category of seed words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ingo_lexicon.tokens import ADJECTIVAL_NOUN, ADJECTIVE, NOUN, VERB, WORD, Token
@@ -19,7 +19,7 @@ _ORDINARY = 0.7
 _REACH = 2  # content words
 
 # A word, or a phrase's two words with a space between, to its PMI and the seed category that gave it.
-PolarityTable = dict[str, tuple[float, str]]
+PolarityTable = Mapping[str, tuple[float, str]]
 
 
 class Phrase(NamedTuple):

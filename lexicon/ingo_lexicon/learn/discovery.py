@@ -78,7 +78,7 @@ def _seeds_by_category(corpus: Corpus, coded: Flags) -> dict[str, Ints]:
         raise TooLittleData(
             f"finding codewords needs {FEWEST_SEEDS} different messages that use known terms of one category "
             f"in their coded sense, and the most in any is {most}",
-            f"隠語を探すには、同じカテゴリの既知の語を隠語として使ったメッセージが{FEWEST_SEEDS}件必要です(現在{most}件)",
+            japanese=f"隠語を探すには、同じカテゴリの既知の語を隠語として使ったメッセージが{FEWEST_SEEDS}件必要です(現在{most}件)",
         )
     return {name: np.array([*messages[name].values()]) for name in sorted(sizes) if sizes[name] >= FEWEST_SEEDS}
 

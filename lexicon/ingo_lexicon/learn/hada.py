@@ -49,7 +49,7 @@ def hada(corpus: Corpus, coded: Flags, seed: int) -> list[Finding]:
     if not any(map(in_bad, codewords)):
         raise TooLittleData(
             f"Hada's method needs a known term with {_MIN_COUNT} uses, and other words as common beside it",
-            f"羽田らの手法には、{_MIN_COUNT}回以上使われた既知の語と、同じくらい一緒に使われた語が必要です",
+            japanese=f"羽田らの手法には、{_MIN_COUNT}回以上使われた既知の語と、同じくらい一緒に使われた語が必要です",
         )
     in_good, findings = _neighbours(corpus, good, seed), []
     for finding in nouns(corpus, coded):

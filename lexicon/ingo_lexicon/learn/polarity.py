@@ -55,7 +55,7 @@ class Counts:
     def table(self) -> PolarityTable:
         """Each harmful word's highest PMI, and that of each phrase that is unlike its words."""
         categories = sorted(self.seeded.keys() - {HARMLESS})
-        table: PolarityTable = {}
+        table: dict[str, tuple[float, str]] = {}
         for item in sorted(self.uses, key=lambda item: (" " in item, item)) if categories else ():
             if self.uses[item] < _LEAST_USES:
                 continue

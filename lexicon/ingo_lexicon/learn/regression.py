@@ -1,6 +1,6 @@
 """Fit the peripheral-word dictionary: logistic regression over words and their concept classes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
     offset: float = 0.0  # log-odds that the weights add to
 
 
-def fit_tables(samples: Sequence[Sample], classes: dict[str, str], spread: Spread) -> dict[str, Table]:
+def fit_tables(samples: Sequence[Sample], classes: Mapping[str, str], spread: Spread) -> dict[str, Table]:
     """Weights, each under a normal prior with the given spread. A spread of 0 leaves a feature out."""
     if not samples:
         return {}
@@ -36,12 +36,12 @@ def fit_tables(samples: Sequence[Sample], classes: dict[str, str], spread: Sprea
     solution = fit_logistic(
         sparse.linalg.aslinearoperator(votes) @ sparse.linalg.aslinearoperator(expansion), coded, weights, offsets
     )
-    tables: dict[str, Table] = {}
+    tables: dict[str, dict[str, dict[str, float]]] = {}
     for (scope, role, key), value in sorted(zip(features, solution.tolist(), strict=True)):
         weight = value * spread(scope, role, key)
         if abs(weight) >= _SMALLEST_WEIGHT or role == TERM:  # a term's own weight shows that it was seen
             tables.setdefault(scope, {}).setdefault(role, {})[key] = round(weight, 2)
-    return tables
+    return {**tables}
 
 
 def fit_logistic(design: Any, coded: Floats, weights: Floats, offsets: Floats | float = 0.0) -> Floats:
@@ -71,7 +71,7 @@ def _votes(samples: Sequence[Sample]) -> tuple[list[tuple[Scopes, str, str]], An
 
 
 def _expansion(
-    cues: list[tuple[Scopes, str, str]], classes: dict[str, str], spread: Spread
+    cues: list[tuple[Scopes, str, str]], classes: Mapping[str, str], spread: Spread
 ) -> tuple[list[Feature], Any]:
     """The distinct features, and a matrix of cues by features."""
     numbers: dict[Feature, int] = {}

@@ -11,10 +11,6 @@ from ingo_lexicon.terms import Mode
 class TooLittleData(IngoError):
     """Says what is missing, in English and in Japanese."""
 
-    def __init__(self, english: str, japanese: str = "") -> None:
-        super().__init__(english)
-        self.japanese = japanese or english
-
 
 class Decision(NamedTuple):
     """A moderator's Confirm or Not harmful on a message."""

@@ -52,14 +52,14 @@ def learn(
     if not codewords(terms):
         raise TooLittleData(
             "learning starts from known terms, and the lexicon has none of mode always or context",
-            "学習には既知の語が必要ですが、always または context の語がありません",
+            japanese="学習には既知の語が必要ですが、always または context の語がありません",
         )
     with workers or nullcontext() as executor:  # they tokenise and count, and the rest needs their memory
         corpus = read_corpus(messages, terms, executor, progress)
         if len(corpus) < FEWEST_MESSAGES:
             raise TooLittleData(
                 f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
-                f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
+                japanese=f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
             )
         progress("Learning polarity", 0, 0)
         polarity, proposals = learn_polarity(corpus.texts, terms, executor)

@@ -73,7 +73,8 @@ class _Learner:
         classes, tables = as_classes(memberships), dict[str, Table]()
         for found in samples:
             tables |= fit_tables(found, classes, _spread)
-        return Senses(tables, classes)
+        weighed = {key for table in tables.values() for weights in table.values() for key in weights}
+        return Senses(tables, as_classes(pair for pair in memberships if f"#{pair[1]}" in weighed))
 
     def _samples(self, category: str, coded: Ints, labels: Ints) -> tuple[list[Sample], Floats]:
         """The category's uses with their likely senses, and each word's leaning towards it."""

@@ -18,7 +18,7 @@ TRADE, ABUSE = "*trade", "*abuse"  # what the categories of each family share
 OFFER = "*offer"  # an offer or a request to buy, against a mention
 
 Scopes = tuple[str, ...]
-Table = dict[str, dict[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
+Table = Mapping[str, Mapping[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
 
 _WITH_CLASSES = frozenset((TERM, NEARBY, BEFORE, AFTER, SECOND_BEFORE, SECOND_AFTER))
 _REMEMBERED_PULLS = 8192
@@ -27,7 +27,7 @@ _REMEMBERED_PULLS = 8192
 @dataclass(frozen=True)
 class Senses:
     tables: dict[str, Table] = field(default_factory=dict)  # by scope
-    classes: dict[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
+    classes: Mapping[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
     spellings: dict[str, str] = field(default_factory=dict)  # for lemmas that are hard to read: する for 為る
     _pulls: dict[Scopes, Callable[[str, str], float]] = field(
         default_factory=dict, init=False, repr=False, compare=False
@@ -46,7 +46,7 @@ class Senses:
     def pull(self, scopes: Scopes) -> Callable[[str, str], float]:
         """A function from a role and a word to the weights of the word and its classes, summed over the scopes."""
         if scopes not in self._pulls:
-            classes, by_role = self.classes, defaultdict[str, list[dict[str, float]]](list)
+            classes, by_role = self.classes, defaultdict[str, list[Mapping[str, float]]](list)
             for scope in scopes:
                 for role, weights in self.tables.get(scope, {}).items():
                     by_role[role].append(weights)
