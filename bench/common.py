@@ -42,10 +42,10 @@ def seconds(work, *arguments):
     return time.perf_counter() - start
 
 
-def run(command, **options):
-    """Run it to its end, and return its standard error. If it fails, stop with the end of that."""
+def run(command, status=0, **options):
+    """Run it to its end, and return its standard error. On another status, stop with the end of that."""
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace", **options)
-    if done.returncode:
+    if done.returncode != status:
         sys.exit(done.stderr[-10_000:])
     return done.stderr
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Annotated
 
@@ -9,9 +10,11 @@ import typer
 
 from ingo_cli.common import AsJson, Lexicon, ModelFolder, NoPacks, out, progress_bars
 from ingo_cli.inputs import Dates
-from ingo_filter import Filter, Message
+from ingo_filter import Message
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.workers import collect_less, open_executor
 from ingo_plugins.readers import read_labelled, read_messages
+from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
 
 
 def evaluate(
@@ -48,6 +51,7 @@ def evaluate(
 
     if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):
         raise IngoError("--seeds takes one or two files, and goes with no lexicon or model")
+    collect_less()
     rows = list(read_labelled(file, dates))
     if not rows:
         raise IngoError(f"{file} has no messages")
@@ -60,7 +64,9 @@ def evaluate(
             choices = [(lexicon, model)]
             if against_lexicon or against_model:
                 choices.append((against_lexicon or lexicon, against_model or model))
-            runs = [_flags(Filter.load(*choice, packs=not no_packs), messages, progress) for choice in choices]
+            recipes = [Recipe.load(*choice, packs=not no_packs) for choice in choices]
+            with open_executor() as executor:
+                runs = [_flags(messages, recipe, executor, progress) for recipe in recipes]
 
     qualities = [measure(labels, flags) for flags in runs]
     comparison = mcnemar(labels, *runs) if len(runs) == 2 else None
@@ -84,10 +90,11 @@ def evaluate(
         )
 
 
-def _flags(chosen: Filter, messages: Sequence[Message], progress: Callable[[str, int, int], None]) -> list[bool]:
+def _flags(
+    messages: Sequence[Message], recipe: Recipe, executor: Executor, progress: Callable[[str, int, int], None]
+) -> list[bool]:
     flags: list[bool] = []
-    for _, verdict in chosen.scan(messages):
-        if len(flags) % 1000 == 0:
-            progress("Judging", len(flags), len(messages))
-        flags.append(verdict.flagged)
+    for batch, flagged in scan_in_chunks(messages, recipe, flags_only, executor):
+        flags += (place in flagged for place in range(len(batch)))
+        progress("Judging", len(flags), len(messages))
     return flags
