@@ -32,7 +32,6 @@ from ingo_bot.wording import Wording
 from ingo_filter import Filter
 from ingo_filter.filter import Detector
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.workers import open_executor
 
 T = TypeVar("T")
 
@@ -57,7 +56,7 @@ class Bot:
         executor: ExecutorFactory | None = None,
     ) -> None:
         self.settings, self.platforms = settings, platforms
-        self._executor = executor or (partial(open_executor, settings.cluster) if settings.cluster else None)
+        self._executor = executor
         self.counts: Counter[str] = Counter()
         self.shortcuts: Recent[tuple[str, str], tuple[str, Arguments]] = Recent(10_000)
         self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported

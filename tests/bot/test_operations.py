@@ -11,7 +11,7 @@ from ingo_bot.backup import backup, restore
 from ingo_bot.hooks import Plugins, hookimpl
 from ingo_bot.platform import PlatformError
 from ingo_bot.settings import Settings, load_settings
-from ingo_bot.store import messages
+from ingo_bot.store import archive
 from ingo_bot.summary import summarise
 from ingo_lexicon.errors import IngoError
 
@@ -115,7 +115,7 @@ async def test_the_summary_of_a_running_bot(chat, learner):
 
 
 async def test_history_is_read_in_pages_newest_first_even_with_equal_times(chat, monkeypatch):
-    monkeypatch.setattr(messages, "PAGE", 3)
+    monkeypatch.setattr(archive, "PAGE", 3)
     await chat.run("collect on")
     for number in range(10):
         await chat.send(chat.post(f"hello {number}."))

@@ -55,8 +55,8 @@ async def test_once_the_permission_is_withdrawn_what_was_collected_is_erased_and
     await chat.restart(discord_training_permission=False)
     await chat.bot.retrain_due()
     await chat.say("said afterwards")
-    material = await chat.stored(lambda records: gather(records, chat.settings))
-    assert (material.archive.messages(), material.decisions, material.held_out) == ([], [], [])
+    material, archive = await chat.stored(lambda records: gather(records, chat.settings))
+    assert (archive.messages(), material.decisions, material.held_out) == ([], [], [])
     assert len(learner.runs) == 1
     await chat.bot.maintain()
     assert await collected(chat) == []
@@ -177,7 +177,7 @@ async def test_after_forget_me_the_next_run_leaves_no_older_model_to_roll_back_t
 
 async def test_a_model_goes_after_forget_me_even_if_no_new_one_can_be_learned(chat, learner):
     def too_little():
-        raise TooLittleData("too little", "不足")
+        raise TooLittleData("too little", japanese="不足")
 
     await chat.run("collect on")
     await chat.fill(SALES)

@@ -26,10 +26,8 @@ async def sync(call: Call, terms: str = "all") -> Reply:
     def choose() -> tuple[int, list[str]]:
         in_force = community.filter.terms
         own = list(community.own.values())
-        wanted = {"all": dict.fromkeys([*own, *sorted(in_force, key=lambda t: -t.severity)]), "own": own, "none": []}[
-            terms
-        ]
-        always = [term for term in wanted if term.mode is Mode.ALWAYS]
+        wanted = {"all": [*own, *sorted(in_force, key=lambda term: -term.severity)], "own": own, "none": []}
+        always = [term for term in dict.fromkeys(wanted[terms]) if term.mode is Mode.ALWAYS]
         off = {
             c for c in {term.category for term in always} if any(config.action(c, place) == "off" for place in places)
         }
@@ -52,11 +50,15 @@ async def import_rules(call: Call) -> Reply:
     theirs = [rule for rule in await _rules(call) if not rule.ours]
     found = [Term(word, mode=Mode.ALLOW) for rule in theirs for word in rule.allowed]
     found += [Term(word) for rule in theirs for word in rule.keywords]
-    unusable = [term for term in found if not _is_usable(term)]
-    # What ingo already lists keeps its category and mode.
-    reply = await adopt(
-        call, [t for t in found if t not in unusable and not call.community.entry(t.text)], "automod_import"
-    )
+
+    def sort_out() -> tuple[list[Term], list[Term]]:
+        usable = set(filter(_is_usable, found))
+        # What ingo already lists keeps its category and mode.
+        news = [term for term in found if term in usable and not call.community.entry(term.text)]
+        return news, [term for term in found if term not in usable]
+
+    news, unusable = await asyncio.to_thread(sort_out)
+    reply = await adopt(call, news, "automod_import")
     if not unusable:
         return reply
     skipped = call.say(

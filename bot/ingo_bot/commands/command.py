@@ -13,7 +13,7 @@ from ingo_bot.events import Caller
 from ingo_bot.faults import Refusal
 from ingo_bot.learning.material import history
 from ingo_bot.signature import Arguments, Option, Signature
-from ingo_bot.store.messages import Archive
+from ingo_bot.store.archive import Archive
 from ingo_bot.store.records import Records
 from ingo_bot.views.parts import shorten
 from ingo_bot.wording import LANGUAGES, Wording, catalogue, translations

@@ -1,7 +1,7 @@
 """Adding, editing, removing and finding terms."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ingo_bot.backtest import Backtest
 from ingo_bot.cards import Card, Reply
@@ -9,7 +9,8 @@ from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command, plain
 from ingo_bot.community import built_in
 from ingo_bot.faults import Refusal
-from ingo_bot.learning.trial import try_out
+from ingo_bot.learning.lookups import try_out
+from ingo_bot.store.records import Records
 from ingo_bot.store.terms import key_of
 from ingo_bot.views.parts import backtest_field, describe, examples, shorten
 from ingo_lexicon.errors import IngoError
@@ -21,8 +22,8 @@ BACKTEST_MESSAGES = 20_000  # few enough to answer within a few seconds
 LIGHT_WORK = 1000  # messages and terms that take less time than starting a process
 
 
-async def listed_terms(call: Call) -> list[str]:
-    return [term.text for term in (*call.community.own.values(), *built_in().values())]
+async def listed_terms(call: Call) -> Iterable[str]:
+    return (term.text for entries in (call.community.own, built_in()) for term in entries.values())
 
 
 LISTED_TERM = Parameter("term", required=True, most=LONGEST_TERM, complete=listed_terms)
@@ -92,14 +93,18 @@ async def list_terms(
     say, own = call.say, call.community.own
     searching = bool(search or category or mode)
     wanted, typed = term_key(search).strip("*"), plain(search)
-    entries = own | {key: term for key, term in built_in().items() if searching and key not in own}
-    found = [
-        (term, key in own)
-        for key, term in entries.items()
-        if category in (None, term.category)
-        and mode in (None, term.mode)
-        and ((wanted or typed) in key or typed in term.text.lower() or typed in term.gloss.lower())
-    ]
+
+    def find() -> list[tuple[Term, bool]]:
+        entries = own | {key: term for key, term in built_in().items() if searching and key not in own}
+        return [
+            (term, key in own)
+            for key, term in entries.items()
+            if category in (None, term.category)
+            and mode in (None, term.mode)
+            and ((wanted or typed) in key or typed in term.text.lower() or typed in term.gloss.lower())
+        ]
+
+    found = await asyncio.to_thread(find)
     shown = Page(page, TERMS_A_PAGE, len(found))
     lines = [
         say("list.own" if is_own else "list.built_in", term=shorten(term.text), details=describe(term, say))
@@ -129,21 +134,20 @@ async def vet(call: Call, entries: Sequence[Term], *, backtest: bool = False) ->
     if not archive.size:
         return Backtest(0, 0) if backtest and codewords(entries) else None
 
-    def prepare() -> tuple[list[str], Term | None, list[Term], bytes | None]:
+    def prepare(records: Records) -> tuple[list[str], Term | None, list[Term], bytes | None]:
         listed = {term.text for term in (built_in() | community.own).values() if term.mode is Mode.ALWAYS}
         words = [e.text for e in entries if e.mode is Mode.ALWAYS and not e.is_regex and e.text not in listed]
         if not backtest:
             return words, None, [], None
-        return words, entries[0], list(community.own.values()), community.model.to_bytes() if community.model else None
+        model = records.runs.model(records.runs.live()) if community.model else None
+        return words, entries[0], list(community.own.values()), model
 
-    question = await asyncio.to_thread(prepare)
-    if not (question[0] or backtest):
+    words, entry, terms, model = await call.read(prepare)
+    if not (words or entry):
         return None
     # Much work in a thread would starve the one that stores cases.
-    if archive.size + len(question[0]) + len(question[2]) <= LIGHT_WORK:
-        trial = await asyncio.to_thread(try_out, archive, *question)
-    else:
-        trial = await call.bot.look_up(try_out, archive, *question)
+    run = asyncio.to_thread if archive.size + len(words) + len(terms) <= LIGHT_WORK else call.bot.look_up
+    trial = await run(try_out, archive, words, entry, terms, model)
     if trial.standard:
         raise Refusal("standard_word", terms=call.say.join(sorted(trial.standard)[:10]))
     return trial.backtest

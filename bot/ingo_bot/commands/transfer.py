@@ -38,13 +38,17 @@ async def export_terms(call: Call, format: str = "csv") -> Reply:
 async def adopt(call: Call, terms: Sequence[Term], event: str) -> Reply:
     """Add many entries as one change: all of them, or none."""
     own = call.community.own
-    entries = await asyncio.to_thread(lambda: {key_of(term): term for term in terms})
-    news = {key: term for key, term in entries.items() if own.get(key) != term}
+    news = await asyncio.to_thread(_news, terms, own)
     if not news:
         raise Refusal("nothing_new")
-    if len(own.keys() | news.keys()) > MOST_TERMS:
+    replaced = len(own.keys() & news.keys())
+    if len(own) + len(news) - replaced > MOST_TERMS:
         raise Refusal("too_many_terms", most=MOST_TERMS)
     await vet(call, list(news.values()))
-    replaced = sum(key in own for key in news)
     number = await call.community.change_terms(call.user, event, f"×{len(news)}", news)
     return changed(call, "changed.import", number, added=len(news) - replaced, replaced=replaced)
+
+
+def _news(terms: Sequence[Term], own: dict[str, Term]) -> dict[str, Term]:
+    entries = {key_of(term): term for term in terms}
+    return {key: term for key, term in entries.items() if own.get(key) != term}

@@ -1,4 +1,4 @@
-"""The work of a run. It touches neither the database nor a platform, so it can run anywhere."""
+"""The work of a run. It runs outside the bot, and changes nothing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,13 +8,14 @@ from ingo_bot.events import Language
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.material import Material
 from ingo_bot.learning.proposal import Proposal
-from ingo_bot.store.messages import Archive
+from ingo_bot.store.archive import Archive
 from ingo_bot.store.runs import Outcome
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import Learned, Suggestion, TooLittleData, WordProfile
+from ingo_lexicon.learn.results import Learned, Suggestion, TooLittleData
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
-from ingo_lexicon.terms import Mode, Term
+from ingo_lexicon.terms import Mode
+from ingo_lexicon.workers import open_executor
 
 WORDS, SEEDS = 10, 3  # the most that one run proposes
 
@@ -28,24 +29,24 @@ class Result:
     reason: dict[Language, str] | None = None  # what was missing or went wrong
 
 
-def train(material: Material) -> Result:
+def retrain(material: Material, archive: Archive, cluster: str | None) -> Result:
+    """Read the messages here, beside the database, and train on them here or on a cluster."""
+    if not cluster:
+        return train(material, archive.messages())
+    with open_executor(cluster) as executor:
+        return executor.submit(train, material, archive.messages()).result()
+
+
+def train(material: Material, messages: Sequence[Message]) -> Result:
     # Imported here, to keep gensim and scikit-learn out of the bot's own process.
     from ingo_lexicon.learn.run import learn
 
-    messages = material.archive.messages()
     terms = Filter(material.terms).terms
     try:
         learned = learn(messages, terms, rejected=material.rejected, decisions=material.decisions)
     except TooLittleData as error:
         return Result("too_little", {"messages": len(messages)}, reason=_lacking(error))
     return review(material, learned, messages, messages)
-
-
-def profile(archive: Archive, words: Sequence[str], terms: Sequence[Term]) -> list[WordProfile]:
-    """The most standard word first."""
-    from ingo_lexicon.learn.profile import profile_words
-
-    return profile_words(archive.messages(), words, Filter(terms).terms)
 
 
 def review(material: Material, learned: Learned, history: Sequence[Message], chat: Sequence[Message]) -> Result:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from ingo_bot.clock import DAY
 from ingo_bot.settings import Settings
+from ingo_bot.store.archive import Archive
 from ingo_bot.store.keys import Damaged
-from ingo_bot.store.messages import Archive, without_mentions
+from ingo_bot.store.messages import without_mentions
 from ingo_bot.store.records import Records
 from ingo_lexicon.learn.results import Decision
 from ingo_lexicon.model import BadModel, Model
@@ -18,9 +19,8 @@ HELD_OUT = "0123"  # a quarter of the fingerprints begin with one of these
 
 @dataclass(frozen=True)
 class Material:
-    """All that a run needs. It can be sent to another process or machine."""
+    """All that a run needs besides the messages. It can be sent to another process or machine."""
 
-    archive: Archive
     terms: list[Term]  # the community's own
     stored_model: bytes | None
     rejected: list[str]
@@ -40,13 +40,12 @@ def history(records: Records, settings: Settings, limit: int) -> Archive:
     return records.messages.archive(records.now - settings.retention_days * DAY, limit if learning else 0)
 
 
-def gather(records: Records, settings: Settings) -> Material:
+def gather(records: Records, settings: Settings) -> tuple[Material, Archive]:
     model = None
     with suppress(Damaged):
         model = records.runs.model(records.runs.lasting())
     settled = [proposal for proposal in records.suggestions.all() if not proposal.undecided]
     material = Material(
-        history(records, settings, settings.retrain_messages),
         list(records.terms.all().values()),
         model,
         rejected=[proposal.suggestion.term for proposal in settled if proposal.status == "rejected"],
@@ -56,7 +55,7 @@ def gather(records: Records, settings: Settings) -> Material:
         # Split by the text, so that no earlier model has learned from what judges the next.
         held_out = records.key.fingerprint("split", text)[0] in HELD_OUT
         (material.held_out if held_out else material.decisions).append(Decision(text, harmful))
-    return material
+    return material, history(records, settings, settings.retrain_messages)
 
 
 def _decisions(records: Records, settings: Settings) -> dict[str, bool]:

@@ -31,8 +31,8 @@ def send_learned(
     has no history.
     """
     with open_records(settings, community, clock) as records:
-        material = gather(records, settings)
-        history = material.archive.messages()
+        material, archive = gather(records, settings)
+        history = archive.messages()
         result = review(material, learned, history, history or messages)
         for proposal in result.proposals:
             proposal.from_file = True

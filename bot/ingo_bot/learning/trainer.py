@@ -11,7 +11,7 @@ from ingo_bot.clock import HOUR, MINUTE
 from ingo_bot.community import Communities, Community
 from ingo_bot.faults import log_failure
 from ingo_bot.learning.conclusion import conclude
-from ingo_bot.learning.job import Result, train
+from ingo_bot.learning.job import Result, retrain
 from ingo_bot.learning.material import gather
 from ingo_bot.learning.workers import ExecutorFactory, offload
 from ingo_bot.settings import Settings
@@ -92,17 +92,11 @@ class Trainer:
     async def _attempt(self, community: Community) -> Result:
         try:
             async with asyncio.timeout(self._settings.retrain_timeout_minutes * MINUTE):
-                material = await self._store.read(community.id, lambda records: gather(records, self._settings))
-                return await offload(self._executor, train, material)
+                given = await self._store.read(community.id, lambda records: gather(records, self._settings))
+                return await offload(self._executor, retrain, *given, self._settings.cluster)
         except Exception as error:
             log_failure("Retraining", error)
-            cause = (
-                "killed"
-                if isinstance(error, BrokenExecutor)
-                else "slow"
-                if isinstance(error, TimeoutError)
-                else "error"
-            )
+            cause = {BrokenExecutor: "killed", TimeoutError: "slow"}.get(type(error), "error")
             return Result("failed", reason=translations(f"notice.failed.{cause}", error=type(error).__name__))
 
 

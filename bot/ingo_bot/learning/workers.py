@@ -5,14 +5,13 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-ExecutorFactory = Callable[[], AbstractContextManager[Executor]]  # every Executor class is one
+ExecutorFactory = Callable[[], Executor]
 
 NICENESS = 10
 
@@ -70,10 +69,8 @@ def _give_way(pid: int, when_idle: bool) -> None:
 
 async def offload(factory: ExecutorFactory, work: Callable[..., T], *arguments: Any) -> T:
     """Run one job on a new executor. If this is cancelled, so is the job."""
-    stack = ExitStack()
-    executor = await asyncio.to_thread(lambda: stack.enter_context(factory()))
+    executor = factory()
     try:
-        return await asyncio.wrap_future(await asyncio.to_thread(executor.submit, work, *arguments))
+        return await asyncio.wrap_future(executor.submit(work, *arguments))
     finally:
-        stack.callback(executor.shutdown, wait=False)
-        threading.Thread(target=stack.close, daemon=True).start()  # leaving an executor may wait for its job
+        executor.shutdown(wait=False)

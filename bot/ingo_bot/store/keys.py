@@ -8,12 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
-from ingo_bot.settings import Settings
 from ingo_lexicon.errors import IngoError
+
+if TYPE_CHECKING:  # a worker needs the cipher, and not pydantic
+    from ingo_bot.settings import Settings
 
 KEY_BYTES = 32
 NONCE_BYTES = 12
@@ -58,11 +61,11 @@ class Cipher:
             raise Damaged("Encrypted data in the database is damaged") from None
 
 
-def key_path(settings: Settings) -> Path:
+def key_path(settings: "Settings") -> Path:
     return settings.key_file or settings.data_dir / "ingo.key"
 
 
-def load_key(settings: Settings, *, create: bool = False) -> Key:
+def load_key(settings: "Settings", *, create: bool = False) -> Key:
     if settings.key:
         return _decode(settings.key.get_secret_value().encode(), "INGO_KEY")
     path = key_path(settings)

@@ -1,6 +1,7 @@
 """What the tables share."""
 
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,16 @@ class Table:
 
     def run(self, sql: str, /, **values: object) -> sqlite3.Cursor:
         return self.db.execute(sql, {"community": self.community, "now": self.now, **values})
+
+    def run_rows(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        """Put rows, each after the community, in place of `{}`.
+
+        `executemany` would queue for the interpreter's lock again after every row.
+        """
+        for at in range(0, len(rows), CHUNK):
+            some = rows[at : at + CHUNK]
+            places = ",".join([f"(?{',?' * len(some[0])})"] * len(some))
+            self.db.execute(sql.format(places), [value for row in some for value in (self.community, *row)])
 
     def value(self, sql: str, /, **values: object) -> Any:
         row = self.run(sql, **values).fetchone()

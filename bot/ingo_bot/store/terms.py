@@ -31,11 +31,6 @@ class Terms(Table):
         return {row[0]: term_from(row[1:]) for row in self.run(sql)}
 
     def set(self, entries: Entries) -> None:
-        self.db.conn.executemany(
-            "delete from terms where community = ? and key = ?",
-            [(self.community, key) for key, term in entries.items() if term is None],
-        )
-        self.db.conn.executemany(
-            "replace into terms values (?, ?, ?, ?, ?, ?, ?)",
-            [(self.community, key, *term) for key, term in entries.items() if term],
-        )
+        gone = [(key,) for key, term in entries.items() if term is None]
+        self.run_rows("delete from terms where (community, key) in (select * from (values {}))", gone)
+        self.run_rows("replace into terms values {}", [(key, *term) for key, term in entries.items() if term])
