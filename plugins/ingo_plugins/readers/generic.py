@@ -53,7 +53,7 @@ def _values(source: Source) -> Iterator[tuple[int, Any]]:
     """An array of records, or records spread over lines as jq prints them."""
     document = Document(source.name, source.text.blocks())
     while start := document.peek():
-        records = document.items() if start == "[" else [(document.line, document.value())]
+        records = document.items() if start == "[" else [(document.line(), document.value())]
         yield from records
 
 

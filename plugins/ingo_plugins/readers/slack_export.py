@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from posixpath import basename, join, split
 from typing import Any
 
 from ingo_lexicon.files.text import BadFile
@@ -19,7 +19,7 @@ _NOTICES = re.compile(r"(channel|group)_(?!topic|purpose)|bot_(?!message)|messag
 
 
 def _is_export(source: Source) -> bool:
-    return bool(source.archive and any(PurePosixPath(name).name in _CHANNEL_LISTS for name in source.archive.names))
+    return bool(source.archive and any(basename(name) in _CHANNEL_LISTS for name in source.archive.names))
 
 
 def _read(source: Source) -> Iterator[Row]:
@@ -28,25 +28,28 @@ def _read(source: Source) -> Iterator[Row]:
     assert source.archive
     channels = set(_channel_folders(source, source.archive))
     for name in source.archive.names:
-        path = PurePosixPath(unicodedata.normalize("NFC", name))  # macOS splits が into two characters
-        if path.parent not in channels or not _DAY.fullmatch(path.name):
+        folder, file = split(_composed(name))
+        if folder not in channels or not _DAY.fullmatch(file):
             continue
+        channel = basename(folder)
         for line, post in _records(source, source.archive, name):
             if (text := post.get("text")) and not _NOTICES.match(str(post.get("subtype"))):
-                channel, time = path.parent.name, post.get("ts")
-                text = plain(str(text))
-                user = post.get("user") or post.get("bot_id")
+                text, user, time = plain(str(text)), post.get("user") or post.get("bot_id"), post.get("ts")
                 yield line, {"text": text, "id": f"{channel}/{time}", "user": user, "channel": channel, "time": time}
 
 
-def _channel_folders(source: Source, archive: Archive) -> Iterator[PurePosixPath]:
+def _channel_folders(source: Source, archive: Archive) -> Iterator[str]:
     for name in archive.names:
-        path = PurePosixPath(unicodedata.normalize("NFC", name))
-        if path.name in _CHANNEL_LISTS:
+        workspace, file = split(name)
+        if file in _CHANNEL_LISTS:
             for _, channel in _records(source, archive, name):
-                folder = unicodedata.normalize("NFC", str(channel.get("name")))
+                folder = str(channel.get("name"))
                 if not (channel.get("is_im") or channel.get("is_mpim") or folder.startswith("mpdm-")):
-                    yield path.parent / folder
+                    yield _composed(join(workspace, folder))
+
+
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)  # macOS splits が into two characters
 
 
 def _records(source: Source, archive: Archive, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
