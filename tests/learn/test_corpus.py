@@ -1,17 +1,15 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import fold
-from ingo_lexicon.learn import corpus as corpus_module
-from ingo_lexicon.learn.arrays import NOBODY
+from ingo_lexicon.learn.arrays import NOBODY, Texts
 from ingo_lexicon.learn.compounds import join_compounds
 from ingo_lexicon.learn.corpus import read_corpus
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
-from learn.chats import ENGLISH, chat
 
 
 def sentences(corpus):
@@ -42,14 +40,23 @@ def test_the_previous_message_is_in_the_same_channel():
     assert read_corpus(messages, []).previous.tolist() == [NOBODY, NOBODY, NOBODY, 0, NOBODY, 1]
 
 
-def test_chunks_on_an_executor_give_the_same_corpus(monkeypatch):
-    messages = chat(ENGLISH, size=200)
-    alone = read_corpus(messages, [])
-    monkeypatch.setattr(corpus_module, "CHUNK_MESSAGES", 30)
-    with ThreadPoolExecutor(2) as executor:
-        shared = read_corpus(messages, [], executor)
-    assert shared.words == alone.words
-    assert shared.tokens.tolist() == alone.tokens.tolist()
+@given(st.lists(st.text("a草🍁\ud800", max_size=3)), st.slices(9))
+def test_packed_texts_are_the_list_that_they_were_made_from(strings, part):
+    texts = Texts()
+    for string in strings:
+        texts.append(string)
+    assert (list(texts), texts[part]) == (strings, strings[part])
+
+
+def test_an_empty_message_has_no_uses():
+    corpus = read_corpus(map(Message, ["", "a b", "", "", "c", ""]), [])
+    assert corpus.message_of(np.arange(3)).tolist() == [1, 1, 4]
+
+
+def test_too_many_words_are_refused(monkeypatch):
+    monkeypatch.setattr("ingo_lexicon.learn.corpus.MOST_TOKENS", 3)
+    with pytest.raises(IngoError, match="can read 3 words"):
+        read_corpus([Message("a b c d")], [])
 
 
 @given(st.lists(st.text("ab :@<>ブルーウィド草を🍁\ud800\n", max_size=20), max_size=8))

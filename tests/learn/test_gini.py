@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from math import log
 
 import numpy as np
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from ingo_lexicon.learn.gini import deviation, standard_words
 from ingo_lexicon.learn.profile import profile_words
+from ingo_lexicon.learn.results import WordProfile
 from ingo_lexicon.message import Message
 from learn.chats import ENGLISH, START, chat, known_terms
 
@@ -59,3 +62,13 @@ def test_neighbours_differ_between_the_bad_and_the_good_corpus():
 def test_without_users_times_or_channels_there_are_no_deviations():
     (tea,) = profile_words([Message("tea")] * 3, ["tea"], [])
     assert (tea.uses, tea.users, tea.by_user, tea.by_day, tea.by_channel, tea.trend) == (3, None, None, None, None, ())
+
+
+def test_a_word_of_no_message_has_an_empty_profile():
+    assert profile_words([], ["tea"], []) == [WordProfile("tea")]
+
+
+def test_a_profile_waits_for_no_training_library():
+    script = "import sys, ingo_lexicon.learn.profile; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {"numpy", "scipy", "gensim", "sklearn"} & set(loaded) == {"numpy"}

@@ -56,3 +56,10 @@ def turns(groups: Ints) -> Ints:
     places = np.empty(len(groups), int)
     places[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
     return np.where(groups == NOBODY, 0, places)
+
+
+def thinning(counts: Ints, most_each: float, most: int) -> Floats:
+    """For each word, the chance of keeping a use so as to stay within bounds. The commonest words give way first."""
+    while np.minimum(counts, most_each).sum() > most and most_each > 1:
+        most_each *= 0.9
+    return np.asarray((counts > 0) * most_each / np.maximum(counts, 1), np.float32)

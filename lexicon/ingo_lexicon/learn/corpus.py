@@ -97,6 +97,10 @@ class Corpus:
     def message_of(self, uses: Ints | int) -> Any:
         return self.starts[1:].searchsorted(np.asarray(uses, self.starts.dtype), "right").astype(np.int32)
 
+    def holding(self, uses: Flags) -> Flags:
+        """For each message, whether it has one of these uses."""
+        return np.bincount(self.message_of(np.flatnonzero(uses)), minlength=len(self)) > 0
+
     def uses_of(self, words: Sequence[int] | Ints) -> Ints:
         if len(words) == 1:
             return np.flatnonzero(self.tokens == int(words[0]))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ingo_lexicon.learn.arrays import Flags, Floats, Ints
+from ingo_lexicon.learn.arrays import Flags, Floats, Ints, thinning
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import Corpus, Progress
 from ingo_lexicon.learn.findings import Finding, voices
@@ -56,10 +56,7 @@ def sample_uses(corpus: Corpus, coded: Flags, rng: np.random.Generator) -> Ints:
     """The uses to judge, one a message for each word. Those of the commonest words are thinned out."""
     counts = corpus.counts
     eligible = (corpus.kinds == Kind.NOUN) & (counts > 1) & np.array([not word.isdigit() for word in corpus.words])
-    cap = float(_MOST_USES_OF_A_WORD)
-    while np.minimum(counts[eligible], cap).sum() > _MOST_USES and cap > 1:
-        cap *= 0.9
-    chances = (eligible * cap / np.maximum(counts, 1)).astype(np.float32)
+    chances = thinning(counts * eligible, _MOST_USES_OF_A_WORD, _MOST_USES)
     uses = np.flatnonzero(coded | (rng.random(len(coded), np.float32) < chances[corpus.tokens]))
     places = corpus.message_of(uses).astype(np.int64) * len(counts) + corpus.tokens[uses]
     return np.sort(uses[np.unique(places, return_index=True)[1]])

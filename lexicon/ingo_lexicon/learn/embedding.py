@@ -16,26 +16,23 @@ _TOKENS_TO_SEE = 15_000_000  # a small chat is read many times, and a large one 
 _MOST_EPOCHS = 30
 
 
-def embed(corpus: Corpus, seed: int = 0, messages: Ints | None = None) -> Floats:
-    """A unit vector for each word, or zeros for one that is too rare in the messages (by default, all)."""
-    messages = np.arange(len(corpus)) if messages is None else messages
-    tokens = max(int(corpus.lengths[messages].sum()), 1)
-    epochs = int(np.clip(_TOKENS_TO_SEE // tokens, 1, _MOST_EPOCHS))
+def embed(corpus: Corpus, seed: int = 0) -> Floats:
+    """A unit vector for each word, or zeros for one that is too rare."""
+    messages = np.ones(len(corpus), bool)
+    epochs = int(np.clip(_TOKENS_TO_SEE // max(len(corpus.tokens), 1), 1, _MOST_EPOCHS))
     return word2vec(corpus, messages, seed, min_count=3, vector_size=_DIMENSIONS, epochs=epochs, alpha=0.05)
 
 
 def word2vec(
-    corpus: Corpus, messages: Ints, seed: int, kept: Flags | bool = True, *, min_count: int, **settings: Any
+    corpus: Corpus, messages: Flags, seed: int, kept: Flags | bool = True, *, min_count: int, **settings: Any
 ) -> Floats:
     """Train on the `kept` words of these messages. One thread, as more would make each run differ."""
     model = Word2Vec(min_count=min_count, seed=seed, workers=1, **settings)
-    chosen = np.zeros(len(corpus), bool)
-    chosen[messages] = True
-    counts = np.bincount(corpus.tokens[chosen.repeat(corpus.lengths)], minlength=len(corpus.words)) * kept
+    counts = np.bincount(corpus.tokens[messages.repeat(corpus.lengths)], minlength=len(corpus.words)) * kept
     vectors = np.zeros((len(corpus.words), model.vector_size), np.float32)
     if frequent := {str(word): int(counts[word]) for word in np.flatnonzero(counts >= min_count)}:
         model.build_vocab_from_freq(frequent)
-        model.train(_Sentences(corpus, messages), total_examples=len(messages), epochs=model.epochs)
+        model.train(_Sentences(corpus, messages), total_examples=int(messages.sum()), epochs=model.epochs)
         vectors[[int(key) for key in model.wv.index_to_key]] = model.wv.get_normed_vectors()
     return vectors
 
@@ -71,21 +68,14 @@ def _renumbered(numbers: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(present), (present.cumsum(dtype=np.int32) - 1)[numbers]
 
 
-def nearest(vectors: Floats, word: int, count: int) -> Ints:
-    """The words most like this one, nearest first."""
-    others = np.flatnonzero(vectors.any(axis=1) & vectors[word].any())
-    others = others[others != word]
-    return np.asarray(others[np.argsort(-(vectors @ vectors[word])[others], kind="stable")[:count]])
-
-
 class _Sentences:
     """gensim reads its input once an epoch. Words go by number, as a term and a lemma can be spelled alike."""
 
-    def __init__(self, corpus: Corpus, messages: Ints) -> None:
+    def __init__(self, corpus: Corpus, messages: Flags) -> None:
         self._corpus, self._messages = corpus, messages
         self._keys = np.array([str(word) for word in range(len(corpus.words))], object)
 
     def __iter__(self) -> Iterator[list[str]]:
         tokens, starts = self._corpus.tokens, self._corpus.starts
-        for message in self._messages:
+        for message in np.flatnonzero(self._messages):
             yield self._keys[tokens[starts[message] : starts[message + 1]]].tolist()

@@ -9,10 +9,10 @@ from functools import cache
 
 import numpy as np
 
-from ingo_lexicon.learn.arrays import Flags, Ints
+from ingo_lexicon.learn.arrays import Flags
 from ingo_lexicon.learn.chunks import LINK, MENTION, Kind
 from ingo_lexicon.learn.corpus import Corpus
-from ingo_lexicon.learn.embedding import nearest, word2vec
+from ingo_lexicon.learn.embedding import word2vec
 from ingo_lexicon.learn.findings import Finding
 from ingo_lexicon.learn.results import TooLittleData
 
@@ -21,12 +21,6 @@ _MIN_COUNT = 20
 _BOILERPLATE = {LINK, MENTION, "rt", "纏め", "お気に入り"}
 
 Nearest = Callable[[int], Sequence[int]]
-
-
-def split(corpus: Corpus, coded: Flags) -> tuple[Ints, Ints]:
-    """The messages of the Bad corpus, and of the Good."""
-    bad = np.unique(corpus.message_of(np.flatnonzero(coded)))
-    return bad, np.setdiff1d(np.arange(len(corpus)), bad, assume_unique=True)
 
 
 def matches(word: int, count: int, neighbours: Nearest, codewords: Container[int], loop: int = 1) -> int:
@@ -44,14 +38,14 @@ def is_codeword(in_bad: int, in_good: int, count: int = NEIGHBOURS) -> bool:
 
 def hada(corpus: Corpus, coded: Flags, seed: int) -> list[Finding]:
     """The nouns that pass Algorithm 1, those with most matches first."""
-    codewords, (bad, good) = set(corpus.tokens[coded].tolist()), split(corpus, coded)
+    codewords, bad = set(corpus.tokens[coded].tolist()), corpus.holding(coded)
     in_bad = _neighbours(corpus, bad, seed)
     if not any(map(in_bad, codewords)):
         raise TooLittleData(
             f"Hada's method needs a known term with {_MIN_COUNT} uses, and other words as common beside it",
             japanese=f"羽田らの手法には、{_MIN_COUNT}回以上使われた既知の語と、同じくらい一緒に使われた語が必要です",
         )
-    in_good, findings = _neighbours(corpus, good, seed), []
+    in_good, findings = _neighbours(corpus, ~bad, seed), []
     for finding in nouns(corpus, coded):
         counts = [matches(finding.word, NEIGHBOURS, neighbours, codewords) for neighbours in (in_bad, in_good)]
         if is_codeword(*counts):
@@ -79,11 +73,17 @@ def _like(corpus: Corpus, finding: Finding, known: int | None) -> Finding:
     return finding if known is None else finding._replace(stands_for=known, category=corpus.known[known].category)
 
 
-def _neighbours(corpus: Corpus, messages: Ints, seed: int) -> Nearest:
+def _neighbours(corpus: Corpus, messages: Flags, seed: int) -> Nearest:
     """The paper's clean-up and skip-gram, except that Latin letters stay."""
     kept = np.array([word not in _BOILERPLATE and any(map(str.isalpha, word)) for word in corpus.words], bool)
     kept[list(corpus.known)] = True
     vectors = word2vec(corpus, messages, seed, kept, min_count=_MIN_COUNT, vector_size=200, window=5, sg=1)
     words = np.flatnonzero(vectors.any(axis=1))
     rows, vectors = {word: row for row, word in enumerate(words.tolist())}, vectors[words]
-    return cache(lambda word: words[nearest(vectors, rows[word], NEIGHBOURS)].tolist() if word in rows else [])
+
+    @cache
+    def nearest(word: int) -> list[int]:
+        order = words[np.argsort(-(vectors @ vectors[rows[word]]), kind="stable")] if word in rows else words[:0]
+        return list(order[order != word][:NEIGHBOURS].tolist())
+
+    return nearest

@@ -9,7 +9,7 @@ from statistics import fmean, geometric_mean, pstdev
 from typing import NamedTuple
 
 from ingo_lexicon.folding import Folded, fold
-from ingo_lexicon.learn.corpus import FEW_CHUNKS, batches
+from ingo_lexicon.learn.corpus import FEW_CHUNKS, Progress, batches, silent
 from ingo_lexicon.matching import Matcher, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.polarity import PolarityTable, content_words, phrases, worst_phrase
@@ -112,7 +112,7 @@ class SeedProposal(NamedTuple):
 
 
 def learn_polarity(
-    texts: Sequence[str], terms: Sequence[Term], executor: Executor | None = None
+    texts: Sequence[str], terms: Sequence[Term], executor: Executor | None = None, progress: Progress = silent
 ) -> tuple[PolarityTable, list[SeedProposal]]:
     """A community's own table, and new seeds for its moderators to approve, most harmful first."""
     seeds = seeds_in(terms)
@@ -122,6 +122,7 @@ def learn_polarity(
     distinct, counts = list(dict.fromkeys(text[:_LONGEST] for text in texts[-_LATEST:])), Counts((), ())
     for part in map_in_order(executor, partial(_count, seeds=seeds), batches(distinct), FEW_CHUNKS):
         counts.add(part)
+        progress("Counting phrases", counts.messages, len(distinct))
     listed = {term_key(term.text) for term in terms}
     orientations = counts.orientations(w for w, uses in counts.uses.items() if " " not in w and uses >= _LEAST_MEETINGS)
     proposals = [

@@ -5,13 +5,11 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.compounds import join_compounds
 from ingo_lexicon.learn.corpus import Progress, read_corpus, silent
-from ingo_lexicon.learn.embedding import embed, nearest
 from ingo_lexicon.learn.evidence import people, trend
 from ingo_lexicon.learn.gini import Spread, days
-from ingo_lexicon.learn.hada import split
+from ingo_lexicon.learn.likeness import Likeness
 from ingo_lexicon.learn.results import WordProfile
 from ingo_lexicon.matching import check_term, term_key
 from ingo_lexicon.message import Message
@@ -37,7 +35,8 @@ def profile_words(
     corpus = join_compounds(read_corpus(messages, terms + asked, executor, progress))
     numbers = {term_key(term.text): word for word, term in corpus.known.items()}
     progress("Finding neighbours", 0, 0)
-    sides = [embed(corpus, 0, side) * (corpus.kinds <= Kind.PREDICATE)[:, None] for side in split(corpus, corpus.coded)]
+    with_terms = corpus.holding(corpus.coded)
+    sides = Likeness(corpus, with_terms), Likeness(corpus, ~with_terms)
     groupings = [Spread(groups, corpus.lengths) for groups in (corpus.users, days(corpus.times), corpus.channels)]
 
     def profile(text: str) -> WordProfile:
@@ -46,7 +45,7 @@ def profile_words(
         uses = corpus.uses_of([word])
         places = corpus.message_of(uses)
         by_user, by_day, by_channel = (grouping.deviation(places) for grouping in groupings)
-        bad, good = (tuple(corpus.words[other] for other in nearest(side, word, _NEIGHBOURS)) for side in sides)
+        bad, good = (tuple(corpus.words[other] for other in side.nearest(word, _NEIGHBOURS)) for side in sides)
         standard, users = groupings[0].is_even(places), people(corpus, uses)
         return WordProfile(
             text, len(uses), users, by_user, by_day, by_channel, standard, trend(corpus, uses), bad, good

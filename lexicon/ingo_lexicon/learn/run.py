@@ -61,8 +61,7 @@ def learn(
                 f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
                 japanese=f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
             )
-        progress("Learning polarity", 0, 0)
-        polarity, proposals = learn_polarity(corpus.texts, terms, executor)
+        polarity, proposals = learn_polarity(corpus.texts, terms, executor, progress)
     corpus = join_compounds(corpus)
     progress("Learning word vectors", 0, 0)
     vectors, coded = embed(corpus, seed), _seed_uses(corpus, terms)
