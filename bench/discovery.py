@@ -1,13 +1,10 @@
 """Recall of codewords planted in real text, with each signal left out in turn.
 
-python bench/discovery.py DATA [ja-chat en-forums]
-
 Each topic of discovery_topics.json has four known words and twelve hidden ones. Ten of the hidden are renamed to
 everyday nouns, drawn by lot, that keep their own uses. The other two stay as they are, like coinages.
 """
 
 import json
-import sys
 from collections import defaultdict
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bench.common import data_file
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.compounds import join_compounds
 from ingo_lexicon.learn.corpus import read_corpus
@@ -27,7 +25,6 @@ from ingo_lexicon.tokens import tokenize
 from ingo_plugins.readers import read_messages
 
 TOPICS = json.loads(Path(__file__).with_name("discovery_topics.json").read_text(encoding="utf-8"))
-SIZES = {"ja-chat": (20_000, 100_000, None), "en-forums": (None,)}
 TOP, COVERED = 50, 10
 
 
@@ -62,12 +59,10 @@ def plant(corpus, topics, rng):
 
 
 def first(corpus, size):
-    size = size or len(corpus)
     end = corpus.starts[size]
     each = {field: getattr(corpus, field)[:size] for field in ("texts", "ids", "users", "channels", "times")}
-    return replace(
-        corpus, tokens=corpus.tokens[:end], spans=corpus.spans[:end], starts=corpus.starts[: size + 1], **each
-    )
+    each |= {field: getattr(corpus, field)[:end] for field in ("tokens", "spans", "coded")}
+    return replace(corpus, starts=corpus.starts[: size + 1], **each)
 
 
 def best(signals, weights=None):
@@ -91,7 +86,7 @@ def lists(around, vectors, known, rng):
 def recalls(original, names, tasks, rng):
     corpus = replace(original, tokens=names[original.tokens])
     vectors = embed(corpus)
-    around = Surroundings(corpus, sample_uses(corpus, np.zeros(len(corpus.tokens), bool), rng), vectors, rng)
+    around = Surroundings(corpus, sample_uses(corpus, corpus.coded, rng), vectors, rng)
     found = defaultdict(list)
     for known, hidden in tasks:
         enough = np.isin(around.words, known).sum() >= FEWEST_SEEDS
@@ -101,18 +96,24 @@ def recalls(original, names, tasks, rng):
     return found
 
 
-def main(data, *sets):
-    for name in sets or TOPICS:
-        rng = np.random.default_rng(1)
-        corpus = join_compounds(read_corpus(read_messages(Path(data, f"{name}.jsonl.gz")), ()))
-        names, tasks = plant(corpus, TOPICS[name], rng)
-        for size in SIZES[name]:
-            print(f"{name}, {size or len(corpus):,} messages: recall@{TOP} of the hidden words that occur there")
-            for method, rows in recalls(first(corpus, size), names, tasks, rng).items():
-                hits, plain = np.array(rows).T
-                detail = f"camouflaged {hits[~plain].mean():.2f}, coinages {hits[plain].mean():.2f}, of {len(hits)}"
-                print(f"  {method:<20} {hits.mean():.2f}  ({detail})", flush=True)
+def report(data, name, *sizes):
+    rng = np.random.default_rng(1)
+    corpus = join_compounds(read_corpus(read_messages(data_file(data, name)), ()))
+    names, tasks = plant(corpus, TOPICS[name], rng)
+    for size in (*sizes, len(corpus)):
+        print(f"{name}, {size:,} messages: recall@{TOP} of the hidden words that occur there")
+        for method, rows in recalls(first(corpus, size), names, tasks, rng).items():
+            hits, plain = np.array(rows).T
+            detail = f"camouflaged {hits[~plain].mean():.2f}, coinages {hits[plain].mean():.2f}, of {len(hits)}"
+            print(f"  {method:<20} {hits.mean():.2f}  ({detail})", flush=True)
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:]) if sys.argv[1:] else sys.exit(__doc__)
+def japanese(data):
+    report(data, "ja-chat", 20_000, 100_000)
+
+
+def english(data):
+    report(data, "en-forums")
+
+
+PARTS = (japanese, english)
