@@ -96,8 +96,9 @@ class TimedBot(Bot):
             await asyncio.sleep(0.05)
         await self.intake.flush()
         counted, busy = self.counts - before, (time.process_time() - cpu) / count
-        assert counted["collected"] == count and counted["cases"] >= len(hits), f"some were lost: {counted}"
-        figures = f"{count / (max(self.done.values()) - start):,.0f} messages/s, {busy * 1e6:.0f} µs of CPU each"
+        assert len(self.done) == count and counted["cases"] >= len(hits), f"some went unchecked: {counted}"
+        held, shed = count / (max(self.done.values()) - start), count - counted["collected"]
+        figures = f"{held:,.0f} messages/s, {busy * 1e6:.0f} µs of CPU each, {shed:,} not collected"
         if rate == FLAT_OUT:
             return figures
         waits = sorted(1000 * (self.done[id] - start - at / rate) for id, at in hits.items())

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+import signal
 import threading
 from concurrent.futures import BrokenExecutor
 
@@ -51,15 +52,20 @@ async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat)
     assert "“quuxel”" in await chat.run("check selling quuxel tonight dm me")
 
 
-async def test_a_dask_cluster_can_stand_in_for_the_process(chat):
+async def test_a_dask_cluster_learns_the_same_model_though_its_worker_is_killed(chat, expect_errors):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     await chat.fill(trade_talk())
-    async with distributed.LocalCluster(1, 1, processes=False, protocol="tcp", asynchronous=True, **options) as cluster:
-        chat.executor = None
+    await chat.run("retrain")
+    async with distributed.LocalCluster(1, 1, protocol="tcp", asynchronous=True, **options) as cluster:
+        chat.executor = OneOffProcess
         await chat.restart(cluster=cluster.scheduler_address)
-        await chat.run("retrain")
-    assert "Model: v1" in await chat.run("status")
+        retraining = asyncio.create_task(chat.run("retrain"))
+        await until(lambda: any(worker.processing for worker in cluster.scheduler.workers.values()))
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        await retraining
+    here, there = await chat.stored(lambda records: [records.runs.model(version) for version in (1, 2)])
+    assert here and here == there
 
 
 async def test_cancelling_a_job_kills_its_process(tmp_path):

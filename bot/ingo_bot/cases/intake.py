@@ -127,10 +127,10 @@ class Intake:
     def _collect(self, community: Community, post: Post) -> None:
         if post.author.automated or post.author.outsider or not (post.text or post.edited):
             return
-        # An edit must not bring in what was said before collection began.
-        since = max(community.config.collecting_since or 0, self._store.now() - community.settings.retention_days * DAY)
-        if post.edited and post.time.timestamp() < since:
-            return
+        if post.edited:  # it must not bring in what was said before collection began, or has expired
+            expired = self._store.now() - community.settings.retention_days * DAY
+            if post.time.timestamp() < max(community.config.collecting_since or 0, expired):
+                return
         waiting = self.messages.waiting
         if len(waiting) >= WAITING_MESSAGES or len(self.cases.waiting) >= WAITING_CASES // 2:
             self.shed[community.id] += 1

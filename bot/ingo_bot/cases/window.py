@@ -56,9 +56,8 @@ class Windows:
                 lines[:] = [line for line in lines if user not in (None, line.message.user)]
 
     def expire(self, now: float) -> None:
-        for key in [
-            key for key, lines in self._channels.items() if not lines or lines[-1].time < now - CONTEXT_SECONDS
-        ]:
+        quiet = [key for key, lines in self._channels.items() if not lines or lines[-1].time < now - CONTEXT_SECONDS]
+        for key in quiet:
             del self._channels[key]
 
 
@@ -68,15 +67,15 @@ def context(lines: list[Line]) -> list[Message]:
 
 def fragments(lines: list[Line], post: Post) -> Iterator[list[Message]]:
     """Each run of the author's last messages in which a word that ends in this post may have begun."""
-    run: list[Message] = []
-    for line in reversed(lines):
-        if line.message.user != post.author.id:
+    run, author = list[Message](), post.author.id
+    for message, time, flagged in reversed(lines):
+        if message.user != author:
             continue
-        if line.flagged or _ends_a_sentence(line.message.text) or post.time.timestamp() - line.time > FRAGMENT_SECONDS:
+        if flagged or _ends_a_sentence(message.text) or post.time.timestamp() - time > FRAGMENT_SECONDS:
             return
-        run = [line.message, *run]
+        run = [message, *run]
         yield run
-        if len(line.message.text) > FRAGMENT_CHARACTERS:
+        if len(message.text) > FRAGMENT_CHARACTERS:
             return
 
 

@@ -14,8 +14,7 @@ def conclude(records: Records, version: int, source: Source, result: Result) -> 
     """Returns how many suggestions it posts."""
     previous = next((run for run in records.runs.history(2) if run.version != version), None)
     lacking = result.reason is not None and result.outcome != "failed"
-    own = records.terms.all()
-    posted = sum(_propose(records, p) for p in result.proposals if key_of(p.term) not in own)
+    posted = sum(_propose(records, p) for p in result.proposals if not records.terms.has(key_of(p.term)))
     figures = result.figures | {"suggestions": posted, "lacking": int(lacking)}
     records.runs.finish(version, result.outcome, figures, result.model)
     records.audit.add(None, f"run_{result.outcome}", f"v{version}")

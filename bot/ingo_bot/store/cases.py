@@ -118,11 +118,8 @@ class Cases(Table):
         ).fetchall()
 
     def excuses(self) -> set[str]:
-        return set(
-            self.value(
-                "select coalesce(group_concat(fingerprint, ' '), '') from excuses where community = :community"
-            ).split()
-        )
+        sql = "select coalesce(group_concat(fingerprint, ' '), '') from excuses where community = :community"
+        return set(self.value(sql).split())
 
     def update_excuses(self, case: Case) -> None:
         self.run("delete from excuses where community = :community and case_id = :id", id=case.id)

@@ -30,6 +30,9 @@ class Terms(Table):
         sql = "select key, text, category, mode, severity, gloss from terms where community = :community order by rowid"
         return {row[0]: term_from(row[1:]) for row in self.run(sql)}
 
+    def has(self, key: str) -> bool:
+        return bool(self.value("select true from terms where community = :community and key = :key", key=key))
+
     def set(self, entries: Entries) -> None:
         gone = [(key,) for key, term in entries.items() if term is None]
         self.run_rows("delete from terms where (community, key) in (select * from (values {}))", gone)

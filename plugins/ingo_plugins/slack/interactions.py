@@ -54,7 +54,9 @@ class Interactions:
     ) -> None:
         try:
             if (body.get("team") or {}).get("id") != self._workspace.team:
-                raise PlatformError("This ingo serves another workspace.")
+                raise PlatformError(
+                    "This ingo serves another workspace.", japanese="この ingo は別のワークスペース用です。"
+                )
             caller = await self._workspace.caller(body["user"]["id"], channel)
         except PlatformError as error:
             reply = explained(error, self._bot.settings.language)
