@@ -5,10 +5,11 @@ import unicodedata
 from ingo_lexicon.memo import Memo
 
 VOICING = "\u3099\u309a"
+HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 # Cyrillic and Greek letters, € and ¡ have their own use, so they are read as Latin only in context.
-FOREIGN_LOOKALIKES = dict(
-    zip("авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ€¡", "abcdehhijklmopqstyxwnrbabenikmvoptuxwcei", strict=True)
+FOREIGN_LOOKALIKES = str.maketrans(
+    "авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ€¡", "abcdehhijklmopqstyxwnrbabenikmvoptuxwcei"
 )
 
 _SINGLE = dict(zip("ɑɡıłøđħß¢‘’ʼ‐‑‒–−〜○◯●゛゜", [*"agilodh", "ss", *"c'''-----~〇〇〇", *VOICING], strict=True))
@@ -23,7 +24,7 @@ def _plain(character: str) -> str:
     if character in _SINGLE:
         return _SINGLE[character]
     kind = unicodedata.category(character)
-    if character in VOICING:
+    if character in VOICING or character == "\n":
         return character
     if kind in ("Zs", "Zl", "Zp") or character in "\t\r\u2800":
         return " "
@@ -43,3 +44,5 @@ def _plain(character: str) -> str:
 
 
 PLAIN = Memo[int, str](lambda code: _plain(chr(code)))
+
+is_gap = Memo[str, bool](lambda character: character.isspace() or unicodedata.category(character)[0] == "P").__getitem__

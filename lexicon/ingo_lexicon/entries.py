@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ingo_lexicon.folding import fold
 from ingo_lexicon.terms import Term
+from ingo_lexicon.tokens import is_japanese
 
 
 class Entry(NamedTuple):
@@ -11,11 +12,13 @@ class Entry(NamedTuple):
     text: str  # folded, without its wildcards
     open_start: bool
     open_end: bool
+    japanese: bool
 
     @classmethod
     def of(cls, term: Term) -> "Entry":
         text = term.text.strip()
-        return cls(term, fold(text.strip("*")).text.strip(), text.startswith("*"), text.endswith("*"))
+        folded = fold(text.strip("*")).text.strip()
+        return cls(term, folded, text.startswith("*"), text.endswith("*"), is_japanese(folded))
 
 
 class Hit(NamedTuple):

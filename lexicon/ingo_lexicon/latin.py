@@ -3,23 +3,25 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
+from itertools import compress
 from operator import indexOf, itemgetter
 
 from daachorse import DoubleArrayAhoCorasick
 
-from ingo_lexicon.disguises import CHUNK, GUESSES, MASK, SPACED, spellings
+from ingo_lexicon.disguises import CHUNK, GUESSES, MASK, SPACED, all_chunks, loosened, odd_chunks, spellings
 from ingo_lexicon.entries import Entry, Hit
-from ingo_lexicon.folding import Step, rewrite
+from ingo_lexicon.memo import Memo
+from ingo_lexicon.rewriting import Replace, rewrite, way_back
 from ingo_lexicon.terms import Mode
 
 _SPACE_FOR_THE_REST = bytes(c if c < 128 and chr(c).isalnum() else 32 for c in range(256))
-_SPACE_BETWEEN_CHUNKS = bytes(c if CHUNK.match(chr(c)) else 32 for c in range(256))
 _SINGLE_LETTERS = re.compile(rb" [^ ] {1,3}[^ ] {1,3}[^ ] ")
 _PLURAL_ENDS = re.compile("[a-z]{3}$")
 _WORD_GAPS = " \n-_+"
 _INSIDE_CONTRACTION = re.compile(r"(?<=[a-z]')[a-z]{1,2}\b|'t\b")
+_LETTER_IN_CODE = re.compile(r"(?<=[\\%&])|(?<=[a-z][(.-]|[0-9]'|//)|.=")  # \s, %s, file(s), u.s, 90's, s=1
+_GUESS = GUESSES.__getitem__
 
 
 class LatinMatcher:
@@ -27,71 +29,82 @@ class LatinMatcher:
         by_pattern: dict[bytes, list[tuple[Entry, str]]] = defaultdict(list)
         for entry in entries:
             for form in _forms(entry):
-                skeleton = _skeleton(form)[entry.open_start : -1 if entry.open_end else None]
+                skeleton = _skeleton(_ascii(form))[entry.open_start : -1 if entry.open_end else None]
                 by_pattern[skeleton].append((entry, form))
         self._forms = list(by_pattern.values())
-        self._automaton = DoubleArrayAhoCorasick(list(by_pattern))
-        self._words = frozenset(b" ".join(by_pattern).decode().split())
-        self._has_wildcards = any(entry.open_start or entry.open_end for forms in self._forms for entry, _ in forms)
+        self._propose = DoubleArrayAhoCorasick(list(by_pattern)).find_overlapping
+        loose = {pattern for forms in self._forms for entry, form in forms for pattern in _loose_patterns(entry, form)}
+        self._propose_loosely = DoubleArrayAhoCorasick(list(loose)).find if loose else lambda _: []
+        self._words = frozenset(b" ".join(by_pattern).split())
 
     def find(self, text: str) -> list[Hit]:
-        skeleton = _skeleton(text)
+        padded = f" {text} ".encode("ascii", "replace")
+        skeleton = padded.translate(_SPACE_FOR_THE_REST)
         if skeleton.isspace():
             return []
-        hits = self._find_plain(text, skeleton)
-        steps: tuple[Step, ...] = (Step(SPACED, self._unmask),) if _SINGLE_LETTERS.search(skeleton) else ()
-        chunks = text.encode("ascii", "replace").translate(_SPACE_BETWEEN_CHUNKS).split()
-        guessed = "".join(map(GUESSES.__getitem__, chunks))
-        if guessed and self._may_know(guessed):
-            steps += (Step(CHUNK, self._unmask),)
-        if steps and (unmasked := rewrite(text, steps)).text != text:
-            for hit in self._find_plain(unmasked.text, _skeleton(unmasked.text)):
-                hits.append(Hit(hit.term, *unmasked.span(hit.start, hit.end)))
+        hits = self._confirm(text, proposed) if (proposed := self._propose(skeleton)) else []
+        chunks = all_chunks(padded) if self._propose_loosely(loosened(padded)) else odd_chunks(padded)
+        disguised, spaced = chunks and self._may_know(b"".join(map(_GUESS, chunks))), _SINGLE_LETTERS.search(skeleton)
+        if spaced or disguised:
+            unmask = Memo(self._unmasked).__getitem__
+            patterns = compress((SPACED, CHUNK), (spaced, disguised))
+            plain, history = rewrite(text, [Replace(pattern, lambda match: unmask(match[0])) for pattern in patterns])
+            if history:
+                span = way_back(history)
+                found = self._confirm(plain, self._propose(_skeleton(_ascii(plain))))
+                hits += [Hit(term, *span(start, end)) for term, start, end in found]
         return hits
 
-    def _may_know(self, words: str) -> bool:
-        return MASK in words or not self._words.isdisjoint(words.split()) or bool(self._automaton.find(words.encode()))
-
-    def _find_plain(self, text: str, skeleton: bytes) -> list[Hit]:
+    def _confirm(self, text: str, proposed: list[tuple[int, int, int]]) -> list[Hit]:
         hits = []
-        for left, _, index in self._automaton.find_overlapping(skeleton):
+        for left, _, index in proposed:
             for entry, form in self._forms[index]:
                 start = left - entry.open_start
                 end = start + len(form)
                 typed = text[max(start, 0) : end]
-                if (typed == form or _same_gaps(typed, form)) and not _in_contraction(text, start, end):
-                    hits.append(Hit(entry.term, *_whole_words(text, start, end, entry)))
+                if (typed == form or _same_gaps(typed, form)) and _is_a_word(text, start, end):
+                    if entry.open_start or entry.open_end:
+                        start, end = _whole_words(text, start, end, entry)
+                    hits.append(Hit(entry.term, start, end))
         return hits
 
-    def _unmask(self, match: re.Match[str]) -> str:
-        return (GUESSES[match[0].encode()] and self._first_known(spellings(match[0]))) or match[0]
+    def _may_know(self, words: bytes) -> bool:
+        return MASK in words or not self._words.isdisjoint(words.split()) or bool(self._propose(words))
 
-    def _first_known(self, candidates: tuple[tuple[str, str, str], ...]) -> str | None:
-        for before, word, after in candidates:
-            if word in self._words:
-                return before + word + after
-            if MASK in word:
-                shown = itemgetter(*(at for at, letter in enumerate(word) if letter != MASK))
-                alike = self._by_outline.get((word[0], len(word)), [])
-                with suppress(ValueError):
-                    return before + alike[indexOf(map(shown, alike), shown(word))] + after
-            elif self._has_wildcards and self._automaton.find(f" {word} ".encode()):
-                return before + word + after
-        return None
+    def _unmasked(self, chunk: str) -> str:
+        """The chunk with its disguise undone, if that gives a word of the lexicon."""
+        if (guessed := GUESSES[typed := _ascii(chunk)]) and self._may_know(guessed):
+            for before, word, after in spellings(typed):
+                if known := self._filled(word) if MASK in word else self._may_know(b" %b " % word) and word:
+                    return chunk[:before] + known.decode() + chunk[len(chunk) - after :]
+        return chunk
+
+    def _filled(self, masked: bytes) -> bytes | None:
+        shown = itemgetter(*[at for at, letter in enumerate(masked) if letter != MASK])
+        alike = self._by_outline.get((masked[0], len(masked)), [])
+        try:
+            return alike[indexOf(map(shown, alike), shown(masked))]
+        except ValueError:
+            return None
 
     @cached_property
-    def _by_outline(self) -> dict[tuple[str, int], list[str]]:
+    def _by_outline(self) -> dict[tuple[int, int], list[bytes]]:
         """What f**k can stand for. People mask swearing most of all, and a guess should not be the worst one."""
-        terms = {form: entry.term for forms in self._forms for entry, form in forms if form.isalpha()}
+        terms = {form.encode(): entry.term for forms in self._forms for entry, form in forms if form.isalpha()}
         outlines = defaultdict(list)
         for word in sorted(terms, key=lambda word: (terms[word].category != "obscenity", terms[word].severity)):
             outlines[word[0], len(word)].append(word)
         return outlines
 
 
-def _skeleton(text: str) -> bytes:
-    """One byte a character, with a space for all but letters and digits and one more at each end."""
-    return b" %b " % text.encode("ascii", "replace").translate(_SPACE_FOR_THE_REST)
+def _ascii(text: str) -> bytes:
+    """One byte a character."""
+    return text.encode("ascii", "replace")
+
+
+def _skeleton(text: bytes) -> bytes:
+    """With a space for all but letters and digits, and one more at each end."""
+    return b" %b " % text.translate(_SPACE_FOR_THE_REST)
 
 
 def _forms(entry: Entry) -> list[str]:
@@ -101,6 +114,16 @@ def _forms(entry: Entry) -> list[str]:
     return [word, word + ("es" if word.endswith(("s", "x", "ch", "sh")) else "s")]
 
 
+def _loose_patterns(entry: Entry, form: str) -> list[bytes]:
+    """A phrase needs no spaces around it: it is too long to turn up by chance."""
+    typed = _ascii(form)
+    if not typed.isalnum():
+        return [pattern for pattern in (loosened(typed), loosened(_skeleton(typed)).strip()) if len(pattern) > 2]
+    if len(typed) > 2 or entry.open_start or entry.open_end:
+        return [b" " * (not entry.open_start) + loosened(typed) + b" " * (not entry.open_end)]
+    return []
+
+
 def _same_gaps(typed: str, form: str) -> bool:
     """kill-you is the phrase "kill you", and "kill. You" is not."""
     return len(typed) == len(form) and all(
@@ -108,8 +131,10 @@ def _same_gaps(typed: str, form: str) -> bool:
     )
 
 
-def _in_contraction(text: str, start: int, end: int) -> bool:
-    return bool(_INSIDE_CONTRACTION.match(text, start) or _INSIDE_CONTRACTION.match(text, end))
+def _is_a_word(text: str, start: int, end: int) -> bool:
+    if end - start == 1 and _LETTER_IN_CODE.match(text, start):
+        return False
+    return not (_INSIDE_CONTRACTION.match(text, start) or _INSIDE_CONTRACTION.match(text, end))
 
 
 def _whole_words(text: str, start: int, end: int, entry: Entry) -> tuple[int, int]:

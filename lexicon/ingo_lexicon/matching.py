@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ingo_lexicon.characters import HIRAGANA
 from ingo_lexicon.entries import Entry, Hit
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import Folded
-from ingo_lexicon.japanese import HIRAGANA, SKELETON, JapaneseMatcher
+from ingo_lexicon.japanese import SKELETON, JapaneseMatcher
 from ingo_lexicon.latin import LatinMatcher
 from ingo_lexicon.terms import Mode, Term
 
@@ -49,15 +50,17 @@ class Matcher:
         if not hits:
             return hits, []
         # An allowed phrase sorts before all that it covers.
-        ordered = sorted(dict.fromkeys(hits), key=lambda h: (h.start, -h.end, h.term.mode is not Mode.ALLOW))
-        kept, allowed_until, marked_until = [], 0, dict[Term, int]()
-        for hit in ordered:
-            if hit.term.mode is Mode.ALLOW:
-                allowed_until = max(allowed_until, hit.end)
-            elif hit.end > allowed_until and hit.end > marked_until.get(hit.term, 0):
+        hits.sort(key=lambda h: (h.start, -h.end, h.term.mode is not Mode.ALLOW))
+        kept, allowed, allowed_until, marked_until = [], [], 0, dict[str, int]()
+        for hit in hits:
+            term, _, end = hit
+            if term.mode is Mode.ALLOW:
+                allowed.append(hit)
+                allowed_until = max(allowed_until, end)
+            elif end > allowed_until and end > marked_until.get(term.text, 0):
                 kept.append(hit)
-                marked_until[hit.term] = hit.end
-        return kept, [hit for hit in ordered if hit.term.mode is Mode.ALLOW]
+                marked_until[term.text] = end
+        return kept, allowed
 
     def _listed(self, key: str) -> Term | None:
         return self._terms.get(key) or (self._base._listed(key) if self._base else None)

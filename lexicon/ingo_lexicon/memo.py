@@ -6,6 +6,8 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+_LARGEST_KEY = 150  # bytes; a longer word will not come again, and could fill the memory
+
 
 class Memo(dict[Key, Value]):
     """Works each value out when it is first asked for. It is quicker than `lru_cache`, and suits `str.translate`."""
@@ -14,7 +16,9 @@ class Memo(dict[Key, Value]):
         self._rule, self._size = rule, size
 
     def __missing__(self, key: Key) -> Value:
+        value = self._rule(key)
         if len(self) >= self._size:
             self.clear()
-        self[key] = value = self._rule(key)
+        if key.__sizeof__() <= _LARGEST_KEY:
+            self[key] = value
         return value

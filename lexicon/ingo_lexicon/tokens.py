@@ -2,14 +2,18 @@
 
 import re
 import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from sudachipy import Dictionary, Morpheme, Tokenizer
 
 # Sudachi raises above 49,149 bytes. Folding has already done its normalising, so a piece cannot grow.
 _PIECE = re.compile(r".{1,4000}(?:[\s。、!?]|\Z)|.{1,4000}", re.DOTALL)
+_BLOCK, _MARGIN = 300, 16  # characters
+_START, _END = attrgetter("start"), attrgetter("end")
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿]")
 _WORD = re.compile(r"([^\W_]+(?:['-][^\W_]+)*)|\S")
 
@@ -36,8 +40,40 @@ def is_japanese(text: str) -> bool:
 def tokenize(folded: str) -> list[Token]:
     """Split folded text, leaving out white space. Each emoji or punctuation mark is a token of its own."""
     if not is_japanese(folded):
-        return [Token(m[0], m[0], WORD if m[1] else SYMBOL, *m.span()) for m in _WORD.finditer(folded)]
+        return _spaced_tokens(folded, 0, len(folded))
     return [token for piece in _PIECE.finditer(folded) for token in _japanese_tokens(piece[0], piece.start())]
+
+
+class LazyTokens:
+    """The tokens of a text, found only where they are asked for. Sudachi takes longer than all the rest of a check."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._blocks: dict[int, tuple[list[Token], list[int]]] = {}
+
+    def at(self, index: int) -> Token:
+        """Sudachi's token that holds this character or, in a space, the one before."""
+        number = (index if index < len(self._text) else index - 1) // _BLOCK
+        tokens, starts = self._blocks.get(number) or self._read(number)
+        return tokens[bisect_right(starts, index) - 1]
+
+    def between(self, start: int, end: int, japanese: bool) -> list[Token]:
+        """Those that lie in a span, wholly or in part."""
+        if not japanese:
+            return _spaced_tokens(self._text, start, end)
+        found: list[Token] = []
+        for number in range(start // _BLOCK, (min(end, len(self._text)) - 1) // _BLOCK + 1) if start < end else ():
+            tokens, starts = self._blocks.get(number) or self._read(number)
+            first = bisect_right(tokens, found[-1].end if found else start, key=_END)
+            found += tokens[first : bisect_left(starts, min(end, (number + 1) * _BLOCK))]
+        return found
+
+    def _read(self, number: int) -> tuple[list[Token], list[int]]:
+        """With some text on each side, so that the words at its edges are whole."""
+        start = max(number * _BLOCK - _MARGIN, 0)
+        tokens = _japanese_tokens(self._text[start : (number + 1) * _BLOCK + _MARGIN], start)
+        block = self._blocks[number] = tokens, list(map(_START, tokens))
+        return block
 
 
 @lru_cache(maxsize=20_000)
@@ -57,15 +93,23 @@ def is_adverbial(word: str) -> bool:
     return all("副詞可能" in morpheme.part_of_speech() for morpheme in _tokenizer().tokenize(word))
 
 
+def _spaced_tokens(text: str, start: int, end: int) -> list[Token]:
+    matches = _WORD.finditer(text, start, end)
+    return [_new_token((word := m[0], word, WORD if m[1] else SYMBOL, m.start(), m.end(), "", (), "")) for m in matches]
+
+
 def _japanese_tokens(text: str, offset: int) -> list[Token]:
-    tokens = []
+    tokens, end = [], offset
     for morpheme in _tokenizer().tokenize(text):
-        surface, start = morpheme.surface(), offset + morpheme.begin()
-        if surface.isalnum() or any(map(str.isalnum, surface)):
+        surface = morpheme.surface()
+        start, end = end, end + len(surface)
+        if surface.isalnum() or (len(surface) > 1 and any(map(str.isalnum, surface))):
             lemma, pos, base, groups, subpos = _entries.get((surface, morpheme.word_id())) or _entry(morpheme)
-            tokens.append(_new_token((surface, lemma, pos, start, start + len(surface), base, groups, subpos)))
-        else:
-            tokens += [Token(c, c, SYMBOL, at, at + 1) for at, c in enumerate(surface, start) if not c.isspace()]
+            tokens.append(_new_token((surface, lemma, pos, start, end, base, groups, subpos)))
+        elif surface != " ":
+            for at, mark in enumerate(surface, start):
+                if not mark.isspace():
+                    tokens.append(_new_token((mark, mark, SYMBOL, at, at + 1, "", (), "")))
     return tokens
 
 

@@ -1,7 +1,16 @@
+import random
+from itertools import product
+
+import pytest
+
 from ingo_filter import Filter
+from ingo_lexicon.harm import HarmModel
 from ingo_lexicon.learn.corrections import learn_corrections
+from ingo_lexicon.learn.packs.screen import fit_screen
 from ingo_lexicon.learn.results import Decision
 from ingo_lexicon.model import Model
+from ingo_lexicon.packs import pack_harm, pack_screen
+from ingo_lexicon.screen import Screen
 
 IMPLICIT = "nobody wants you here, go back where you came from"
 CHAT = [f"{who} {what}" for who in ("we", "you", "they") for what in ("are here", "came back", "want lunch", "go home")]
@@ -27,6 +36,45 @@ def test_padding_neither_hides_abuse_nor_adds_up_to_it():
     assert "pathetic" in text[evidence.start : evidence.end]
     assert evidence.end - evidence.start <= 240
     assert not Filter().check(padding * 2).flagged
+
+
+@pytest.mark.parametrize(
+    ("language", "gap", "parts"),
+    [
+        (
+            "en",
+            " ",
+            [
+                ["", "honestly", "the build is green but"],
+                ["nobody wants you here", "you are a waste of space", "just shut your mouth", "the tests pass"],
+                ["", "go away", "as I said on monday", "." * 150],
+            ],
+        ),
+        (
+            "ja",
+            "、",
+            [
+                ["", "正直", "昨日の会議の件だけど"],
+                ["お前には生きる価値がない", "二度と顔を見せるな", "頭おかしいんじゃないの", "晴れてよかった"],
+                ["", "わかったか", "明日は休み", "☆★" * 80],
+            ],
+        ),
+    ],
+)
+def test_the_screen_lets_through_all_that_the_score_would_flag(language, gap, parts):
+    passages = [gap.join(filter(None, chosen)) for chosen in product(*parts)]
+    flagged = [passage for passage in passages if pack_harm(language).odds(passage, []) > 0]
+    assert len(flagged) > 10
+    assert all(map(pack_screen(language).suspects, flagged))
+    assert not pack_screen(language).suspects(gap.join([parts[0][2], parts[1][3], parts[2][2]]))
+
+
+def test_a_fitted_screen_follows_its_model():
+    rng, plain = random.Random(0), ["the", "we", "build", "lunch", "home", "you"]
+    model = HarmModel("en", {" zorb ": 5.0, " you ": 0.1, " lunch ": -0.3}, {}, -3.0, 0.0, {}, {})
+    passages = [" ".join(rng.choices(plain, k=rng.randint(2, 9)) + ["zorb"] * (n % 10 == 0)) for n in range(2000)]
+    screen = Screen(**fit_screen(model, passages))
+    assert [screen.suspects(passage) for passage in passages] == ["zorb" in passage for passage in passages]
 
 
 def test_links_and_named_emoji_are_not_read_as_prose():

@@ -20,7 +20,8 @@ TEXTS = {
     "god": "«gooood»;good",
     "kill you": "«kill  you»;«k1ll y0u»;«kill-you»;kill. you;skill you",
     "kill u": "«kill u»;kill us",
-    "s": "«S»と草;it's;s3",
+    "s": r"«S»と草;«S»/L;(«S»);it's;s3;the U.S. law;file(s);%s;\s+;?s=1;the 90's",
+    "marijuana": "«marijuan@»;«m@rijuan@»!;«mar1juana»'s;«marijvana»;«ma-a-a-arijuana»;«mar!.juana»",
     "don": "don't",
     "cat*": "«cats»;«c4tnip»;bobcat",
     "*cat": "«bobcat»;cats",
@@ -66,6 +67,33 @@ def marks(terms, text, base=None):
 def test_finds_the_term_and_invents_none(term, text):
     expected = [text[text.index("«") + 1 : text.index("»")]] if "«" in text else []
     assert marks([Term(term)], text.replace("«", "").replace("»", "")) == expected
+
+
+LEET = {"a": "4@", "e": "3", "i": "1!", "o": "0", "s": "5$", "t": "7", "u": "v"}
+
+
+@given(st.sampled_from(["heroin", "cocaine", "stimulant", "buy acid"]), st.data())
+def test_disguises_can_be_combined(term, data):
+    def disguised(letter):
+        if letter == " ":
+            return letter
+        return data.draw(st.sampled_from([letter, letter * 3, *LEET.get(letter, "")]))
+
+    typed = "".join(map(disguised, term))
+    assert marks([Term(term)], f"so, {typed} then") == [typed]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"), [("彼を殴った", ["殴っ"]), ("のフォーカスが", []), ("このカスが", ["カス"])]
+)
+def test_a_word_is_read_alike_wherever_it_stands_in_a_long_sentence(text, found):
+    terms = [Term("殴る"), Term("カス")]
+    for length in range(285, 305):
+        assert marks(terms, ("今日も明日も" * 60)[-length:] + text + "今日も明日も" * 10) == found
+
+
+def test_each_repeat_is_marked():
+    assert marks([Term("カス")], "このカスが、フォーカスと" * 50) == ["カス"] * 50
 
 
 def test_an_allowed_phrase_excuses_only_its_own_span():

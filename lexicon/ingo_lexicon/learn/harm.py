@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
 
-from ingo_lexicon.harm import haystack, scale
+from ingo_lexicon.harm import scale
+from ingo_lexicon.pieces import haystack
 
 _WORD_PAIRS = re.compile(r"(?=( [a-z]+ [a-z]+ ))")
 
@@ -33,4 +34,4 @@ def indicators(rows: Iterable[Any], features: Callable[[Any], Iterable[str]], le
 
 
 def scales(passages: Sequence[str], language: str) -> Any:
-    return sparse.diags_array([scale(passage, language) for passage in passages])
+    return sparse.diags_array([scale(len(passage), language) for passage in passages])

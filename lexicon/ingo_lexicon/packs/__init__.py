@@ -8,6 +8,7 @@ import orjson
 
 from ingo_lexicon.harm import HarmModel
 from ingo_lexicon.matching import Matcher
+from ingo_lexicon.screen import Screen
 from ingo_lexicon.terms import Mode, Severity, Term
 
 FOLDER = Path(__file__).parent
@@ -38,3 +39,8 @@ def pack_matcher() -> Matcher:
 def pack_harm(language: str) -> HarmModel:
     stored = orjson.loads((FOLDER / language / "harm.json").read_bytes())
     return HarmModel(**stored | {"polarity": {item: tuple(value) for item, value in stored["polarity"].items()}})
+
+
+@cache
+def pack_screen(language: str) -> Screen:
+    return Screen(**orjson.loads((FOLDER / language / "screen.json").read_bytes()))

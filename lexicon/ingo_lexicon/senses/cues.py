@@ -1,7 +1,7 @@
 """What stands around one use of a term. Checking and training both read a message through this file."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
@@ -33,7 +33,7 @@ _GRAMMAR = re.compile(r"[ぁ-ん]{1,2}|[!-#%-/:-@[-`{-~、。「」・]|[為居�
 _REACH = 240  # characters each way
 _JAPANESE_REACH = 60
 _SHORT_MESSAGE = 8  # words; each counts for less in a longer one
-_START, _END = attrgetter("start"), attrgetter("end")
+_START = attrgetter("start")
 _SLOTS = (PRIOR, ENDING, SECOND_BEFORE, BEFORE, AFTER, SECOND_AFTER, TWO_BEFORE, AROUND, TWO_AFTER)
 
 
@@ -112,13 +112,11 @@ def words_in(folded: Folded, start: int, end: int, japanese: bool) -> list[str]:
     text = folded.text
     if not japanese:
         return _WORD.findall(text, start, end)
-    tokens = folded.tokens
-    inside = tokens[bisect_right(tokens, start, key=_END) : bisect_left(tokens, end, key=_START)] if start < end else []
     return [
         token.lemma
         if start <= token.start and token.end <= end
         else text[max(token.start, start) : min(token.end, end)]
-        for token in inside
+        for token in folded.lazy_tokens.between(start, end, japanese)
     ]
 
 

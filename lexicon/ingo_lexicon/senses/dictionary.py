@@ -21,7 +21,6 @@ Scopes = tuple[str, ...]
 Table = Mapping[str, Mapping[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
 
 _WITH_CLASSES = frozenset((TERM, NEARBY, BEFORE, AFTER, SECOND_BEFORE, SECOND_AFTER))
-_REMEMBERED_PULLS = 8192
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class Senses:
     tables: dict[str, Table] = field(default_factory=dict)  # by scope
     classes: Mapping[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
     spellings: dict[str, str] = field(default_factory=dict)  # for lemmas that are hard to read: する for 為る
+    remembered: int = field(default=256, compare=False)  # pulls of a scope; a bot holds thousands of dictionaries
     _pulls: dict[Scopes, Callable[[str, str], float]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
@@ -51,7 +51,7 @@ class Senses:
                 for role, weights in self.tables.get(scope, {}).items():
                     by_role[role].append(weights)
 
-            @lru_cache(maxsize=_REMEMBERED_PULLS)
+            @lru_cache(maxsize=self.remembered)
             def pull(role: str, word: str) -> float:
                 total = 0.0
                 if role in by_role:
@@ -98,4 +98,4 @@ def _sudachi_classes(word: str) -> tuple[str, ...]:
 
 @cache
 def pack_senses() -> Senses:
-    return Senses(**orjson.loads((Path(__file__).parents[1] / "packs" / FILE_NAME).read_bytes()))
+    return Senses(**orjson.loads((Path(__file__).parents[1] / "packs" / FILE_NAME).read_bytes()), remembered=16_384)

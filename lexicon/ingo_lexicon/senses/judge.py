@@ -79,7 +79,7 @@ class Judge:
         self, folded: Folded, hits: Sequence[Hit], earlier: Sequence[Message | str] = (), user: str | None = None
     ) -> list[Judgement]:
         """A judgement for each hit of a `context` term, and for each `always` hit that is an offer."""
-        open_hits = [h for h in hits if h.term.mode is Mode.CONTEXT or h.term.category not in ABUSE_CATEGORIES]
+        open_hits = [h for h in hits if h.term.category not in ABUSE_CATEGORIES or h.term.mode is Mode.CONTEXT]
         if len(open_hits) > MOST_USES:
             open_hits = self._likeliest(folded, open_hits)
         judgements = []
@@ -120,10 +120,12 @@ class Judge:
     def _likeliest(self, folded: Folded, hits: list[Hit]) -> list[Hit]:
         """A quick guess at which hits to judge, so that a flood of harmless ones neither hides one nor takes long."""
         japanese = is_japanese(folded.text)
-        starts = range(0, len(folded.text), _PASSAGE)
-        passages = [set(words_in(folded, start, start + _PASSAGE, japanese)) for start in starts]
-        for words in passages:
-            words.update(" ".join(filter(None, map(self._packs.classes.get, words))).split())
+        passages, distinct = [], dict[str, set[str]]()
+        for start in range(0, len(folded.text), _PASSAGE):
+            passages.append(passage := folded.text[start : start + _PASSAGE])
+            if passage not in distinct:
+                words = distinct[passage] = set(words_in(folded, start, start + _PASSAGE, japanese))
+                words.update(" ".join(filter(None, map(self._packs.classes.get, words))).split())
 
         @cache
         def suspicions(families: Scopes, learned: str | None) -> list[float]:
@@ -131,7 +133,11 @@ class Judge:
             tables = [self._packs.tables[family] for family in families]
             tables += [self._learned.tables[learned]] if learned else []
             weights = [table.get(NEARBY, {}).get for table in tables]
-            own = [sum(sum(filter(_positive, map(w, words, repeat(0.0)))) for w in weights) for words in passages]
+            pulls = {
+                passage: sum([sum(filter(_positive, filter(None, map(weight, words)))) for weight in weights])
+                for passage, words in distinct.items()
+            }
+            own = [pulls[passage] for passage in passages]
             return [own[at] + sum(own[max(at - 1, 0) : at + 2]) for at in range(len(own))]
 
         by_term = defaultdict[Term, list[Hit]](list)
@@ -143,7 +149,7 @@ class Judge:
             prior = self._packs.tables.get(term.category, {}).get(TERM, {}).get(name_of(term), 0.0)
             learned = term.category if term.category in self._learned.tables else None
             nearby = suspicions(tuple(family for family, *_ in scopes), learned)
-            best = sorted(found, key=lambda hit: -nearby[hit.start // _PASSAGE])[:MOST_USES]
+            best = nlargest(MOST_USES, found, key=lambda hit: nearby[hit.start // _PASSAGE])
             # Each term gets its turn before any gets many.
             ranked += [(prior + nearby[hit.start // _PASSAGE] - turn, hit) for turn, hit in enumerate(best)]
         return [hit for _, hit in nlargest(MOST_USES, ranked, key=itemgetter(0))]

@@ -15,6 +15,7 @@ from sklearn.model_selection import KFold
 from ingo_lexicon.folding import Folded, fold
 from ingo_lexicon.harm import PASSAGE, HarmModel, kinds
 from ingo_lexicon.learn.harm import indicators, pieces_of, scales
+from ingo_lexicon.learn.packs.screen import fit_screen
 from ingo_lexicon.learn.packs.sources import examples, model_labels, public_rows
 from ingo_lexicon.learn.polarity import Counts, seeds_in
 from ingo_lexicon.packs import LANGUAGES, language_terms, pack_matcher
@@ -62,9 +63,12 @@ def training_rows(data: Path, training: Path, language: str) -> Iterator[Row]:
 
 def build_harm(data: Path, training: Path, out: Path) -> None:
     for language in LANGUAGES:
-        model = fit_harm(list(training_rows(data, training, language)), language)
+        rows = list(training_rows(data, training, language))
+        model = fit_harm(rows, language)
+        screen = fit_screen(model, [row.folded.text for row in rows])
         (out / language).mkdir(parents=True, exist_ok=True)
-        (out / language / "harm.json").write_bytes(orjson.dumps(asdict(model), option=orjson.OPT_SORT_KEYS))
+        for name, fitted in (("harm.json", asdict(model)), ("screen.json", screen)):
+            (out / language / name).write_bytes(orjson.dumps(fitted, option=orjson.OPT_SORT_KEYS))
 
 
 def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
