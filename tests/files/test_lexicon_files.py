@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import FORMATS, LARGEST_LEXICON, BadFile, format_lexicon, parse_lexicon
+from ingo_lexicon.files import FORMATS, BadFile, format_lexicon, parse_lexicon
 from ingo_lexicon.matching import check_term
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.terms import CATEGORIES, Mode, Severity, Term
@@ -92,11 +92,6 @@ def test_a_tiny_file_is_read_rightly_or_refused(layout, encoding, clear, ambiguo
     for word in ambiguous.split():
         with pytest.raises(BadFile, match=r"could be .* or .*: save it as UTF-8"):
             parse_lexicon(layout.format(word).encode(encoding), "a.csv")
-
-
-def test_a_file_past_the_limit():
-    with pytest.raises(BadFile, match="16 MB at most"):
-        parse_lexicon(b"a\n" * (LARGEST_LEXICON // 2 + 1), "a.txt")
 
 
 def is_valid(term):

@@ -1,6 +1,7 @@
 """Oversized input is refused under a cap on memory and processor time."""
 
 import gzip
+import struct
 import sys
 
 import pytest
@@ -18,11 +19,24 @@ def cap():
     import resource
 
     resource.setrlimit(resource.RLIMIT_DATA, (400 * MB, 400 * MB))
-    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 
 
 def gigabyte(start, filler):
     return gzip.compress(start) + gzip.compress(filler * (MB // len(filler))) * 1024
+
+
+def declaring(files):
+    """A zip that ends as one of so many files would."""
+    packed = zipped({"channels.json": []})
+    record = struct.pack("<4sQ2H2L4Q", b"PK\6\6", 44, 45, 45, 0, 0, files, files, 0, 0)
+    return packed[:-22] + record + struct.pack("<4sLQL", b"PK\6\7", 0, len(packed) - 22, 1) + packed[-22:]
+
+
+def refusal(*arguments):
+    done = ingo(*arguments, "--no-packs", prepare=cap, OPENBLAS_NUM_THREADS=1)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+    return done.stderr
 
 
 @pytest.mark.parametrize(
@@ -38,10 +52,24 @@ def gigabyte(start, filler):
         ("deep.json", lambda: EXPORT + b'{"a":' * MB, "the JSON is nested too deeply"),
         ("number.jsonl", lambda: b'{"text": ' + b"9" * MB + b"}", "a number has too many digits"),
         ("dense.zip", lambda: zipped({"channels.json": b" " * 80 * MB}), "unpacks to over 500 times its size"),
+        ("crowded.zip", lambda: declaring(1_000_001), "an export may hold 1,000,000 files at most"),
     ],
 )
-def test_refusal(tmp_path, name, content, error):
+def test_message_files(tmp_path, name, content, error):
     (tmp_path / name).write_bytes(content())
-    done = ingo("scan", tmp_path / name, "--no-packs", prepare=cap, OPENBLAS_NUM_THREADS=1)
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
-    assert error in done.stderr
+    assert error in refusal("scan", tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("content", "error"),
+    [
+        (lambda: b"a\n" * (8 * MB + 1), "may hold 16 MB at most"),
+        (lambda: gigabyte(b"", b"a\n"), "may hold 250,000 terms at most"),
+        (lambda: b"".join(b"/%d\\pL{30}/\n" % number for number in range(1001)), "may hold 1,000 /patterns/ at most"),
+        (lambda: b"/" + b"a" * 259 + b"/", "longer than 260 characters"),
+        (lambda: b"/\\pL{1000}/", "pattern too large"),
+    ],
+)
+def test_lexicons(tmp_path, content, error):
+    (tmp_path / "ours.txt").write_bytes(content())
+    assert error in refusal("check", "hello", "--lexicon", tmp_path / "ours.txt")

@@ -13,7 +13,8 @@ from files.samples import RECORDS, SAMPLES, lines, table
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.files.text import HEAD
 from ingo_lexicon.message import Message
-from ingo_plugins.readers import DateOrder, read_for_learning, read_labelled, read_messages
+from ingo_plugins.installed import installed_plugins
+from ingo_plugins.readers import DateOrder, Reader, read_for_learning, read_labelled, read_messages
 from ingo_plugins.readers.dates import parse_time
 from ingo_plugins.readers.documents import Document
 
@@ -182,6 +183,13 @@ def test_a_slack_export_is_read_without_its_direct_messages(saved, tmp_path):
     first = next(read_messages(tmp_path))
     assert first[1:] == ("general/1706693400.000200", "U1", "general", TIME.replace(microsecond=200))
     assert "neither" in refusal(read_messages(tmp_path / "D1"))
+
+
+def test_a_plugin_that_looks_at_the_head_leaves_exports_alone(saved, monkeypatch):
+    theirs = Reader("theirs", lambda source: source.text.head.startswith("IRC"), lambda source: [(1, {"text": "hi"})])
+    monkeypatch.setattr(installed_plugins(), "readers", lambda: [theirs])
+    assert texts(saved("a.log", "IRC log")) == ["hi"]
+    assert len(texts(saved("a.zip", zipped(SLACK)))) == 4
 
 
 def test_discord_exports_need_permission_only_for_learning(saved):

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path, PurePath
 
 from ingo_lexicon.errors import IngoError
@@ -17,6 +18,7 @@ __all__ = ["FORMATS", "LARGEST_LEXICON", "BadFile", "format_lexicon", "parse_lex
 FORMATS = {"csv": ".csv", "words": ".txt", "automod": ".txt"}  # and the suffix of each
 LARGEST_LEXICON = 16 << 20  # bytes
 MOST_TERMS = 250_000
+MOST_PATTERNS = 1000  # each is tried on every message
 
 _MODES = {mode.value: mode for mode in Mode}
 _SEVERITIES = {str(severity): severity for severity in Severity}
@@ -28,15 +30,24 @@ def read_lexicon(path: Path | str) -> list[Term]:
 
 
 def parse_lexicon(data: bytes, name: str) -> list[Term]:
-    """Every entry of the file called `name`, or else BadFile with the first broken line."""
+    """Every entry of the file called `name`, or else BadFile with a broken line."""
     if len(data) > LARGEST_LEXICON:
         raise BadFile(
             name,
             f"a lexicon may hold {LARGEST_LEXICON >> 20} MB at most",
             japanese=f"上限の {LARGEST_LEXICON >> 20} MB を超えています",
         )
+    rows = list(islice(_rows(TextFile(io.BytesIO(data), name)), MOST_TERMS + 1))
+    patterns = [row for _, row in rows if Term(row["term"].strip()).is_regex]
+    for found, most, english, japanese in (
+        (rows, MOST_TERMS, "terms", "語"),
+        (patterns, MOST_PATTERNS, "/patterns/", "パターン"),
+    ):
+        if len(found) > most:
+            reason = f"a lexicon may hold {most:,} {english} at most"
+            raise BadFile(name, reason, japanese=f"上限の {most:,} {japanese}を超えています")
     terms: dict[tuple[str, bool], tuple[int, Term]] = {}
-    for line, row in _rows(TextFile(io.BytesIO(data), name)):
+    for line, row in rows:
         try:
             term = _term(row)
         except IngoError as error:
@@ -48,13 +59,6 @@ def parse_lexicon(data: bytes, name: str) -> list[Term]:
                 f"{term.text!r} is {term.mode} here, but {first.mode} on line {first_line}",
                 line,
                 japanese=f"「{term.text}」はここでは {term.mode} ですが、{first_line} 行目では {first.mode} です",
-            )
-        if len(terms) > MOST_TERMS:
-            raise BadFile(
-                name,
-                f"a lexicon may hold {MOST_TERMS:,} terms at most",
-                line,
-                japanese=f"上限の {MOST_TERMS:,} 語を超えています",
             )
     return [term for _, term in terms.values()]
 

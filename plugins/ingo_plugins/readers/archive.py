@@ -12,6 +12,7 @@ from ingo_lexicon.files.text import BadFile, TextFile, check_unpacked
 
 MOST_FILES = 1_000_000
 DEEPEST = 4  # folders; a Slack Enterprise export that was zipped again has teams/NAME/CHANNEL in its own folder
+_ZIP64_END = 98  # bytes: that record, its locator and the classic end record
 
 
 class Archive(Protocol):
@@ -35,6 +36,7 @@ class Folder:
 class Zip(AbstractContextManager["Zip"]):
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._name = name
+        _check_count(name, _declared_count(stream))  # ZipFile would load the whole index first
         with _explained(name):
             self._zip = ZipFile(stream, metadata_encoding="utf-8")  # Slack does not mark its names as UTF-8
         if "[Content_Types].xml" in self._zip.NameToInfo or "mimetype" in self._zip.NameToInfo:
@@ -55,10 +57,21 @@ class Zip(AbstractContextManager["Zip"]):
             yield TextFile(file, shown)
 
 
+def _declared_count(stream: IO[bytes]) -> int:
+    """From the ZIP64 end record, which only a zip of over 65,535 files needs; otherwise 0."""
+    stream.seek(max(0, stream.seek(0, 2) - _ZIP64_END))
+    end = stream.read()
+    return int.from_bytes(end[32:40], "little") if end.startswith(b"PK\x06\x06") else 0
+
+
+def _check_count(archive: str, count: int) -> None:
+    if count > MOST_FILES:
+        raise BadFile(archive, f"an export may hold {MOST_FILES:,} files at most")
+
+
 def _listed(archive: str, names: Iterator[str]) -> list[str]:
     listed = list(islice(names, MOST_FILES + 1))
-    if len(listed) > MOST_FILES:
-        raise BadFile(archive, f"an export may hold {MOST_FILES:,} files at most")
+    _check_count(archive, len(listed))
     return sorted({name for name in listed if not name.rpartition("/")[2].startswith("._")})  # macOS's side files
 
 

@@ -1,5 +1,6 @@
 """What a reader is given, and what it is."""
 
+import io
 import shutil
 import sys
 import tempfile
@@ -35,8 +36,8 @@ class Source(ExitStack):
 
     @cached_property
     def text(self) -> TextFile:
-        """Its `head` is for telling the format, and its `lines()` for reading."""
-        return TextFile(self.stream or self.path.open("rb"), self.name)
+        """Its `head` is for telling the format, and its `lines()` for reading. A folder or a zip has no text."""
+        return TextFile(self.stream if self.stream and not self.archive else io.BytesIO(), self.name)
 
     @cached_property
     def archive(self) -> Archive | None:
