@@ -30,7 +30,8 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Windows redirects in an encoding that has no emoji
+        # Windows redirects in an encoding that may have no Japanese, and has no emoji.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     try:
         build_app(sys.argv[1] if len(sys.argv) > 1 else None)()

@@ -31,9 +31,9 @@ def check(
     headline = Text("FLAGGED", "bold red") if verdict.flagged else Text("PASSED", "bold green")
     out.print(headline, f"score {verdict.score:.2f} ", marked(text, ((e.start, e.end) for e in verdict.evidence)))
     for evidence in verdict.evidence:
-        out.print(_explain(text, evidence))
+        out.print(_explain(text, evidence), soft_wrap=True)
     for evidence in verdict.dismissed:
-        out.print(_explain(text, evidence, "fell short"), style="dim")
+        out.print(_explain(text, evidence, "fell short"), style="dim", soft_wrap=True)
 
 
 def _explain(text: str, evidence: Evidence, outcome: str = "") -> str:

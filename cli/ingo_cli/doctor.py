@@ -56,7 +56,7 @@ def _examine(settings: "Settings") -> "Iterator[tuple[str, list[Problem]]]":
         try:
             yield platform.name.title(), asyncio.run(platform.diagnose(None, None, settings.language))
         except IngoError as error:
-            yield platform.name.title(), [Problem(getattr(error, "reasons", {}).get(settings.language, str(error)), "")]
+            yield platform.name.title(), [Problem((settings.language == "ja" and error.japanese) or str(error), "")]
     plugins.detectors()
     if plugins.failures:
         yield "Plugins", [Problem(failure, "") for failure in plugins.failures]

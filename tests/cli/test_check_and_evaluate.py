@@ -1,10 +1,9 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from typer.testing import CliRunner
 
+from files import commands
 from ingo_cli.app import build_app
 from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
 
@@ -36,9 +35,13 @@ def test_check_prints_no_control_characters_or_markup():
     assert "\ufffd[2J [bold]" in ingo("check", "\x1b[2J [bold]")
 
 
+def test_redirected_output_is_utf_8_in_any_locale():
+    [verdict] = commands.verdicts(commands.ingo("check", "野菜 手押し 都内", "--json", PYTHONIOENCODING="ascii"))
+    assert "野菜" in [evidence["term"] for evidence in verdict["evidence"]]
+
+
 def test_a_missing_file_is_one_line_and_a_failure(tmp_path):
-    command = [sys.executable, "-m", "ingo_cli", "check", "hi", "--model", tmp_path]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = commands.ingo("check", "hi", "--model", tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "holds no model" in done.stderr
 
