@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ingo_bot.config import Config
-from ingo_bot.faults import StoreError, log_failure
+from ingo_bot.faults import Refusal, StoreError, log_failure
 from ingo_bot.platform import Ability, Platform
 from ingo_bot.settings import Settings
 from ingo_bot.store.records import Records, community_key
@@ -16,6 +16,7 @@ from ingo_bot.store.terms import Entries, key_of, keys_for
 from ingo_bot.wording import Wording
 from ingo_filter import Filter, Verdict
 from ingo_filter.filter import Detector
+from ingo_lexicon.files import MOST_PATTERNS, MOST_TERMS
 from ingo_lexicon.message import Message
 from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_terms
@@ -39,6 +40,18 @@ def warmed(filter: Filter) -> Filter:
 def live_model(records: Records) -> Model | None:
     stored = records.runs.model(records.runs.live())
     return Model.from_bytes(stored) if stored else None
+
+
+def _amend(own: dict[str, Term], entries: Entries) -> tuple[Entries, dict[str, Term]]:
+    """What the entries replace, and the lexicon with them. It has a file's limits, so that its export imports."""
+    amended = {key: term for key, term in {**own, **entries}.items() if term}
+    if len(amended) > MOST_TERMS:
+        raise Refusal("too_many_terms", most=MOST_TERMS)
+    if any(term and term.is_regex for term in entries.values()) and (
+        sum(term.is_regex for term in amended.values()) > MOST_PATTERNS
+    ):
+        raise Refusal("too_many_patterns", most=MOST_PATTERNS)
+    return {key: own.get(key) for key in entries}, amended
 
 
 class _Whole(NamedTuple):
@@ -144,8 +157,7 @@ class Community:
     ) -> int:
         """Change the lexicon, and return the change's number. If `also` raises, nothing changes."""
         async with self._changing:
-            before = {key: self.own.get(key) for key in entries}
-            own = {key: term for key, term in {**self.own, **entries}.items() if term}
+            before, own = await asyncio.to_thread(_amend, self.own, entries)
             whole, changed = self._whole, self._changed.union(entries)
             if whole.suits(own, changed):
                 filter = await asyncio.to_thread(whole.overlaid, own, changed)

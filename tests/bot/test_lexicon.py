@@ -195,3 +195,13 @@ async def test_automod_keywords_are_imported_with_their_exceptions(chat):
     assert "Drugs" in (await chat.say("zorblax")).title
     chat.service.able = frozenset()
     assert "only on Discord" in await chat.run("automod sync")
+
+
+async def test_a_lexicon_cannot_grow_past_what_a_file_may_hold(chat, monkeypatch):
+    monkeypatch.setattr("ingo_bot.community.MOST_TERMS", 3)
+    monkeypatch.setattr("ingo_bot.community.MOST_PATTERNS", 1)
+    assert "Added" in await chat.run("add /qu+xel/")
+    assert "at most 1 regular expressions" in await chat.run("add /wib+le/")
+    assert "at most 3 entries" in await chat.run("lexicon import wibble\nwobble")
+    assert "Added" in await chat.run("add wibble")
+    assert "at most 3 entries" in await chat.run("add wobble")

@@ -10,7 +10,7 @@ from ingo_bot.commands.lexicon import vet
 from ingo_bot.faults import Refusal
 from ingo_bot.store.terms import key_of
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import FORMATS, MOST_TERMS, format_lexicon, parse_lexicon
+from ingo_lexicon.files import FORMATS, format_lexicon, parse_lexicon
 from ingo_lexicon.terms import Term
 
 
@@ -41,10 +41,8 @@ async def adopt(call: Call, terms: Sequence[Term], event: str) -> Reply:
     news = await asyncio.to_thread(_news, terms, own)
     if not news:
         raise Refusal("nothing_new")
-    replaced = len(own.keys() & news.keys())
-    if len(own) + len(news) - replaced > MOST_TERMS:
-        raise Refusal("too_many_terms", most=MOST_TERMS)
     await vet(call, list(news.values()))
+    replaced = len(own.keys() & news.keys())
     number = await call.community.change_terms(call.user, event, f"×{len(news)}", news)
     return changed(call, "changed.import", number, added=len(news) - replaced, replaced=replaced)
 
