@@ -65,11 +65,9 @@ def sample_uses(corpus: Corpus, coded: Flags, rng: np.random.Generator) -> Ints:
 def _seeds_by_category(corpus: Corpus, coded: Flags) -> dict[str, Ints]:
     """Copies of a message count once."""
     messages: dict[str, dict[tuple[str, int], int]] = {}
-    for use in np.flatnonzero(coded).tolist():
-        word = int(corpus.tokens[use])
-        messages.setdefault(corpus.known[word].category, {}).setdefault(
-            (corpus.texts[corpus.message_of(use)], word), use
-        )
+    places = np.flatnonzero(coded)
+    for use, word, message in np.column_stack([places, corpus.tokens[places], corpus.message_of(places)]).tolist():
+        messages.setdefault(corpus.known[word].category, {}).setdefault((corpus.texts[message], word), use)
     sizes = {category: len({text for text, _ in uses}) for category, uses in messages.items()}
     if (most := max(sizes.values(), default=0)) < FEWEST_SEEDS:
         raise TooLittleData(

@@ -13,6 +13,7 @@ from scipy import sparse, special
 from ingo_lexicon.learn.arrays import NOBODY, Flags, Floats, Ints
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import CONVERSATION, Corpus
+from ingo_lexicon.learn.matrices import one_each
 
 _ROUNDS = 10
 _MESSAGES_AROUND = 6
@@ -31,7 +32,7 @@ _SMALL_TALK = 0.35
 class Hindsight:
     def __init__(self, corpus: Corpus, classes: Ints, plain: Ints) -> None:
         """`classes` has each word's concept class, or NOBODY; `plain` is a sample of ordinary uses of nouns."""
-        self._corpus, self._classes = corpus, _one_hot(classes, classes.max(initial=0) + 1)
+        self._corpus, self._classes = corpus, one_each(classes, classes.max(initial=0) + 1)
         self._order = np.argsort(corpus.channels, kind="stable")
         self._places = np.argsort(self._order)
         self._usual = [view.sum(axis=0) for view in self._views(plain)]
@@ -64,7 +65,7 @@ class Hindsight:
     def leanings(self, uses: Ints, chances: Floats) -> Floats:
         """For each word, how much more it is said around the coded uses than elsewhere, in bits."""
         corpus, messages = self._corpus, self._corpus.message_of(uses)
-        talk = self._around(messages) + _one_hot(messages, len(corpus))
+        talk = self._around(messages) + one_each(messages, len(corpus))
         expected = corpus.counts / len(corpus) * (chances @ talk).sum()
         observed: Floats = chances @ (talk @ corpus.bags > 0)
         return np.asarray(np.log2((observed + 2) / (expected + 2)), float)
@@ -72,8 +73,8 @@ class Hindsight:
     def _views(self, uses: Ints) -> list[Any]:
         """Matrices by use: the words beside it, those of its message and those around that; then their classes."""
         corpus, messages = self._corpus, self._corpus.message_of(uses)
-        slots = [_one_hot(corpus.beside(uses, offset), len(corpus.words)) for offset in (-2, -1, 1, 2)]
-        itself = _one_hot(corpus.tokens[uses], len(corpus.words))
+        slots = [one_each(corpus.beside(uses, offset), len(corpus.words)) for offset in (-2, -1, 1, 2)]
+        itself = one_each(corpus.tokens[uses], len(corpus.words))
         content = sparse.diags_array((corpus.kinds <= Kind.PREDICATE).astype(float))
         bags = [corpus.bags[messages], self._around(messages) @ corpus.bags]
         bags = [((bag - bag.multiply(itself)) @ content) > 0 for bag in bags]
@@ -87,7 +88,7 @@ class Hindsight:
             places = self._places[messages] + step
             others = self._order.take(places, mode="clip")
             together = (self._places[others] == places) & (channels[others] == channels[messages])
-            total += _one_hot(np.where(together & (channels[others] != NOBODY), others, NOBODY), len(channels))
+            total += one_each(np.where(together & (channels[others] != NOBODY), others, NOBODY), len(channels))
         return total
 
 
@@ -138,11 +139,6 @@ def _with_priors(odds: Floats, words: Ints) -> Floats:
         shares = (np.bincount(words, chances) + 0.5) / (np.bincount(words) + 1.5)
         chances = special.expit(odds + special.logit(shares)[words])
     return chances
-
-
-def _one_hot(columns: Ints, width: int) -> Any:
-    rows = np.flatnonzero(columns != NOBODY)
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns[rows])), (len(columns), width))
 
 
 def _numbered(first: Ints, second: Ints | None = None) -> Ints:

@@ -20,7 +20,7 @@ from ingo_lexicon.senses.cues import Use, read_use
 from ingo_lexicon.senses.dictionary import Table, is_class
 from ingo_lexicon.terms import Mode, Term
 
-FEWEST_CODED = 5  # uses of a category's known terms, to learn it from
+_FEWEST_CODED = 5  # uses of a category's known terms, to learn it from
 
 _MOST_USES = 12_000  # of one category
 _USUAL_USES, _PLAIN_USES = 20_000, 2_000
@@ -61,7 +61,7 @@ class _Learner:
         sure = np.flatnonzero(corpus.coded)
         theirs = np.array([corpus.known[word].category for word in corpus.tokens[sure].tolist()], object)
         coded = {category: sure[theirs == category] for category in categories}
-        if not (categories := [category for category in categories if len(coded[category]) >= FEWEST_CODED]):
+        if not (categories := [category for category in categories if len(coded[category]) >= _FEWEST_CODED]):
             return Senses()
         labels = cluster(vectors, _CLUSTER_SIZE, self._seed)
         memberships = list(members(corpus.words, labels, "c"))
@@ -108,7 +108,9 @@ class _Learner:
         appeal = (corpus.kinds == Kind.NOUN) / np.maximum(corpus.counts, 1) ** 0.5
         appeal[[word for word, term in corpus.known.items() if term.category == category]] = 1
         appeal[self._open] = 0
-        uses = np.setdiff1d(np.flatnonzero((appeal > 0)[corpus.tokens]), taken, assume_unique=True)
+        eligible = (appeal > 0)[corpus.tokens]
+        eligible[taken] = False
+        uses = np.flatnonzero(eligible)
         return uses[np.argsort(self._chance.exponential(size=len(uses)) / appeal[corpus.tokens[uses]])[:_USUAL_USES]]
 
 

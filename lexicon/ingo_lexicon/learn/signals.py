@@ -9,12 +9,14 @@ from scipy.special import expit
 from ingo_lexicon.learn.arrays import Flags, Floats, Ints
 from ingo_lexicon.learn.classifier import judge_uses
 from ingo_lexicon.learn.grammar import Neighbours
-from ingo_lexicon.learn.surroundings import Surroundings, View, one_each
+from ingo_lexicon.learn.matrices import one_each
+from ingo_lexicon.learn.surroundings import Surroundings, View
 
 _MOST_CODED, _MOST_OTHERS = 5_000, 12_000  # uses to train on
 _KIN, _FEWEST_KIN_USES = 10, 10
 _MOST_DEALS = 5
 _LINKS = 5
+_BATCH = 50_000  # uses
 _SHORTLIST, _CLOSEST = 1_500, 500
 USUAL_BAR, _UNUSUAL = 1.5, 2.2  # in standard deviations of `context`
 
@@ -84,8 +86,14 @@ def measure(
     rows = np.flatnonzero(np.isin(words, shortlist) & ~np.isin(words, known))
     _, firsts, mentions = np.unique(around.mentions[rows], return_index=True, return_inverse=True)
     shortlist, owners = np.unique(words[rows[firsts]], return_inverse=True)
-    mean = one_each(1 / around.repeats[rows], mentions, len(firsts)).T
+    mean = one_each(mentions, len(firsts), 1 / around.repeats[rows]).T.tocsr()
     ordinary = expit(3 * (_UNUSUAL - mean @ context[rows])).astype(np.float32)
+    literal = np.zeros(len(firsts), np.float32)
+    batches = np.cumsum(around.counts[shortlist]) // _BATCH  # of whole words, as settings take much memory
+    for batch in np.unique(batches):
+        theirs = batches[owners] == batch
+        settings = mean[theirs][:, theirs[mentions]] @ around.settings(rows[theirs[mentions]])
+        literal[theirs] = _own_likeness(settings, owners[theirs], ordinary[theirs], around.reliability)
     return Signals(
         shortlist,
         topic_likeness[shortlist],
@@ -95,7 +103,7 @@ def measure(
         around.repeats[rows[firsts]],
         mean @ context[rows],
         mean @ slot[rows],
-        _own_likeness(mean @ around.settings(rows), owners, ordinary, around.reliability),
+        literal,
         mean @ company[rows],
         rows,
         mentions,
@@ -177,7 +185,7 @@ def _reach(around: Surroundings, known: Ints, others: Ints) -> Floats:
 
 def _own_likeness(settings: Floats, owners: Ints, ordinary: Floats, reliability: Floats) -> Floats:
     """Compare each mention with the shrunk mean of its word's other mentions, so far as those are ordinary."""
-    sums = one_each(ordinary, owners, owners.max(initial=0) + 1).T @ settings
+    sums = one_each(owners, owners.max() + 1, ordinary).T @ settings
     others = (np.bincount(owners, ordinary)[owners] - ordinary).astype(np.float32)
     usual = (sums[owners] - settings * ordinary[:, None]) / (others[:, None] + (1 - reliability) / reliability)
     return np.asarray(((settings - usual / 8) * usual).sum(axis=1))

@@ -1,6 +1,6 @@
 """What lies around each use of a word, with the word itself hidden."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +11,13 @@ from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import CONVERSATION, Corpus
 from ingo_lexicon.learn.embedding import centred, factorise
 from ingo_lexicon.learn.grammar import frames
+from ingo_lexicon.learn.matrices import one_each
 
 _OFFSETS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _REACH, _FADING = 4, 0.85  # messages on each side, and how much less each counts than the one before
 _TOPIC_DIMENSIONS, _SLOT_DIMENSIONS, _SETTING_DIMENSIONS = 128, 100, 48
 _MOST_PAIRS, _MOST_PAIRS_OF_A_MESSAGE = 40_000_000, 5_000  # of words, counted for the topic vectors
 _MOST_STUDIED = 60_000  # uses, from which settings are learned
-_BLOCK = 50_000
 
 
 class View(NamedTuple):
@@ -46,8 +46,8 @@ class Surroundings:
         length = int(np.clip(len(corpus) // 300, 1, CONVERSATION))  # or a small chat would have too few
         self.conversations = corpus.conversations(length)[self.messages]
         mentions = self.conversations.astype(np.int64) * size + self.words
-        _, self.mentions, lengths = np.unique(mentions, return_inverse=True, return_counts=True)
-        self.repeats = lengths[self.mentions].astype(np.float32)
+        _, self.mentions, repeats = np.unique(mentions, return_inverse=True, return_counts=True)
+        self.repeats = repeats[self.mentions].astype(np.float32)
 
         beside = [corpus.beside(uses, offset) for offset in _OFFSETS]
         self.frames = frames(corpus, self.words, beside)
@@ -57,23 +57,20 @@ class Surroundings:
         self.meanings = np.hstack([self.topics, 0.7 * centred(vectors)])
 
         self.slot_views = self._slot_views(beside)
-        bags = _weighted_bags(corpus)
-        message = one_each(np.ones(len(uses)), self.messages, len(corpus))
-        self._message = self._bag_view(message, bags, 0.5)
-        self.views = [*self.slot_views, self._message, self._bag_view(message @ near, bags, 2)]
+        bags, lengths = _weighted_bags(corpus)
+        message = one_each(self.messages, len(corpus))
+        self._message = self._bag_view(message, bags, lengths, 0.5)
+        self.views = [*self.slot_views, self._message, self._bag_view(message @ near, bags, lengths, 2)]
         self._learn_settings(rng)
 
     def settings(self, rows: Ints) -> Floats:
         """Each use as a point, along the axes on which different words' surroundings differ most."""
-        blocks = (
-            sum(view.words(block) @ axes for view, axes in zip(self.views, self._axes, strict=True)) - self._origin
-            for block in _blocks(rows)
-        )
-        return np.vstack(list(blocks))
+        points = sum(view.words(rows) @ axes for view, axes in zip(self.views, self._axes, strict=True))
+        return np.asarray(points - self._origin)
 
     def mean_topics(self, rows: Ints, groups: Ints, count: int) -> Floats:
         """For each group of rows, a unit vector of what their messages are about."""
-        sums = one_each(np.ones(len(rows)), groups, count).T @ self._message.words(rows) @ self.topics
+        sums = one_each(groups, count).T @ self._message.words(rows) @ self.topics
         return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6))
 
     def _learn_settings(self, rng: np.random.Generator) -> None:
@@ -87,7 +84,7 @@ class Surroundings:
         points -= middle
         classes = np.unique(self.words[rows], return_inverse=True)[1]
         sizes = np.bincount(classes)
-        sums = one_each(np.ones(len(rows)), classes, len(sizes)).T @ points
+        sums = one_each(classes, len(sizes)).T @ points
         # Each use is paired with the mean of the word's others, so that it does not predict itself.
         others = (sums[classes] - points) / np.maximum(sizes - 1, 1).astype(np.float32)[classes, None]
         between, spread = points.T @ others / total, points.T @ points / total
@@ -110,58 +107,45 @@ class Surroundings:
         )
         nothing = sparse.csr_array((len(self.uses), width), dtype=np.float32)
         return [
-            View(one_each(weight * (words != self.words), words % width, width), itself, nothing, vectors)
+            View(one_each(words % width, width, weight * (words != self.words)), itself, nothing, vectors)
             for words, weight in zip(beside, _OFFSETS.values(), strict=True)
         ]
 
-    def _bag_view(self, picks: Any, bags: Any, floor: float) -> View:
+    def _bag_view(self, picks: Any, bags: Any, lengths: Floats, floor: float) -> View:
         """The words of the picked messages, scaled to about unit length."""
         rows = np.repeat(np.arange(len(self.uses), dtype=np.int32), np.diff(picks.indptr))
         held = picks.data * (bags[picks.indices, self.words[rows]] if picks.nnz else 0)
         own, own_squared = (np.bincount(rows, part, len(self.uses)) for part in (held, held**2))
-        scale = (np.maximum(picks.power(2) @ bags.power(2).sum(axis=1) - own_squared, 0) + floor) ** -0.5
-        return View(sparse.diags_array(scale.astype(np.float32)) @ picks, bags, self._own(scale * own), self.meanings)
-
-    def _own(self, amounts: Floats) -> Any:
-        return one_each(amounts, self.words, len(self.counts))
+        scale = (np.maximum(picks.power(2) @ lengths - own_squared, 0) + floor) ** -0.5
+        scaled = sparse.diags_array(scale.astype(np.float32)) @ picks
+        return View(scaled, bags, one_each(self.words, len(self.counts), scale * own), self.meanings)
 
     def _slot_counts(self, beside: Sequence[Ints], size: int) -> Any:
-        ones = np.ones(len(self.uses))
-        counts = sparse.hstack(
-            [self._own(ones).T @ one_each(ones, words - NOBODY, size + 1) for words in beside], "csr"
-        )
+        own = one_each(self.words, size).T
+        counts = sparse.hstack([own @ one_each(words - NOBODY, size + 1) for words in beside], "csr")
         return counts[:, np.flatnonzero(counts.sum(axis=0) >= 5)]
-
-
-def one_each(values: Floats, columns: Ints, width: int) -> Any:
-    """A sparse matrix with a value in one column of each row."""
-    starts = np.arange(len(columns) + 1, dtype=np.int32)
-    data = values.astype(np.float32), np.maximum(columns, 0).astype(np.int32), starts
-    matrix = sparse.csr_array(data, (len(columns), width))
-    matrix.eliminate_zeros()
-    return matrix
-
-
-def _blocks(rows: Ints) -> Iterator[Ints]:
-    return (rows[at : at + _BLOCK] for at in range(0, len(rows) or 1, _BLOCK))
 
 
 def _near_messages(corpus: Corpus) -> Any:
     """A sparse matrix of messages by the messages around them."""
-    near = far = step = one_each((corpus.previous != NOBODY) * 1.0, corpus.previous, len(corpus))
+    near = far = step = one_each(corpus.previous, len(corpus))
     for _ in range(_REACH - 1):
         far = far @ step * np.float32(_FADING)
         near = near + far
     return (near + near.T).tocsr()
 
 
-def _weighted_bags(corpus: Corpus) -> Any:
-    """Rare words say more than common ones, and particles little."""
-    spread = np.bincount(corpus.bags.indices, minlength=len(corpus.words))
+def _weighted_bags(corpus: Corpus) -> tuple[Any, Floats]:
+    """Each message's words, and its squared length. Rare words say more than common ones, and particles little."""
+    bags = corpus.bags
+    spread = bags.sum(axis=0, dtype=np.int32)
     weights = np.log((len(corpus) + 1) / (spread + 1)) / np.log(len(corpus)) * (spread > 1)
     weights[corpus.kinds == Kind.FUNCTION] *= 0.3
-    bags = corpus.bags
-    return sparse.csr_array((weights.astype(np.float32)[bags.indices], bags.indices, bags.indptr), bags.shape)
+
+    def weighted(by: Floats) -> Any:
+        return sparse.csr_array((by[bags.indices], bags.indices, bags.indptr), bags.shape)
+
+    return weighted(weights.astype(np.float32)), weighted(weights.astype(np.float32) ** 2).sum(axis=1)
 
 
 def _topic_vectors(corpus: Corpus, near: Any, rng: np.random.Generator) -> Floats:
@@ -169,12 +153,13 @@ def _topic_vectors(corpus: Corpus, near: Any, rng: np.random.Generator) -> Float
     counts = corpus.counts
     telling = (counts >= 3) & (corpus.kinds != Kind.FUNCTION) & (counts < max(len(corpus) / 50, 100))
     bags = corpus.bags @ sparse.diags_array(telling.astype(np.float32))
-    picks = near + 2 * sparse.eye_array(len(corpus), dtype=np.float32, format="csr")
     # Pairs grow with the square of a message's length, so each message is counted with a chance that bounds them.
     lengths = np.diff(bags.indptr)
-    costs = lengths * (picks.astype(bool) @ lengths)
+    costs = lengths * (near.astype(bool) @ lengths + lengths)
     chances = np.minimum(1, _MOST_PAIRS_OF_A_MESSAGE / np.maximum(costs, 1))
     chances *= min(1, _MOST_PAIRS / max(chances @ costs, 1))
     counted = np.flatnonzero(rng.random(len(corpus)) < chances)
-    pairs = bags[counted].T.tocsr() @ (picks[counted] @ bags)
-    return factorise(pairs - sparse.diags_array(pairs.diagonal()), _TOPIC_DIMENSIONS)
+    picks = near[counted] + one_each(counted, len(corpus), 2)
+    pairs = bags[counted].T.tocsr() @ (picks @ bags)
+    pairs -= sparse.diags_array(pairs.diagonal())
+    return factorise(pairs, _TOPIC_DIMENSIONS)
