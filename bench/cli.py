@@ -30,7 +30,7 @@ SIZES = (1000, MILLION)
 # bench.learning times `learn` at scale, and with it `report` with suggestions.
 COMMANDS = (
     *("scan chat.jsonl", "scan chat.jsonl --json", "scan chat.csv --json", "scan slack.zip --json"),
-    *("evaluate chat.csv", "evaluate chat.csv --against-lexicon ours.txt", "evaluate chat.csv --seeds ours.txt"),
+    *("evaluate chat.csv", "evaluate chat.csv --seeds ours.txt"),
     *("report chat.jsonl --no-suggest", "word function --in chat.jsonl"),
     *(f"report --community {COMMUNITY}", "backup copy.db", "restore copy.db --replace", "doctor", "init", "--help"),
 )
