@@ -6,6 +6,7 @@ message with no such run gains one. So messages, pairs of words and the vocabula
 """
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -47,8 +48,8 @@ def write(path, *parts):
 
 
 def watch(command):
-    """Its seconds, and the most resident memory that its processes had together, in gigabytes."""
-    start, peak = time.perf_counter(), 0
+    """Its seconds, its CPU seconds, and the most resident memory that its processes had together, in gigabytes."""
+    start, before, peak = time.perf_counter(), os.times(), 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.NoSuchProcess):
@@ -56,7 +57,9 @@ def watch(command):
             time.sleep(0.05)
     if process.returncode:
         sys.exit(process.returncode)
-    return time.perf_counter() - start, peak / 1e9
+    after = os.times()
+    cpu = after.children_user + after.children_system - before.children_user - before.children_system
+    return time.perf_counter() - start, cpu, peak / 1e9
 
 
 def tenfold(data):
@@ -67,8 +70,8 @@ def tenfold(data):
         lexicon.write_text("term,category,mode\n" + "".join(f"{word},drugs,always\n" for word in KNOWN), "utf-8")
         for times in (1, 10):
             chat = write(Path(folder, "chat.jsonl"), rows, retellings(rows, times - 1))
-            took[times], peak = watch([*INGO, "learn", chat, "--json", "--lexicon", lexicon, "--out", folder])
-            figures = f"{took[times]:.0f} s ({took[times] / took[1]:.1f}x), {peak:.2f} GB"
+            took[times], cpu, peak = watch([*INGO, "learn", chat, "--json", "--lexicon", lexicon, "--out", folder])
+            figures = f"{took[times]:.0f} s ({took[times] / took[1]:.1f}x), {cpu:.0f} s of CPU, {peak:.2f} GB"
             print(f"ingo learn, {times * len(rows):,} messages: {figures}", flush=True)
 
 

@@ -16,7 +16,7 @@ from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.terms import Mode
 
 FEWEST_SEEDS = 5  # messages with a known term of one category
-_MOST_USES, _MOST_USES_OF_A_WORD = 1_500_000, 2_000
+_MOST_USES, _MOST_USES_OF_A_WORD = 3_000_000, 2_000
 _FEWEST_CONVERSATIONS = 8
 _RELATED = 1.0
 

@@ -1,4 +1,4 @@
-"""Sparse matrices that pick or sum rows."""
+"""Ways to make a sparse matrix."""
 
 from typing import Any
 
@@ -14,3 +14,8 @@ def one_each(columns: Ints, width: int, values: Floats | float = 1.0) -> Any:
     matrix = sparse.csr_array((data, np.maximum(columns, 0).astype(np.int32), starts), (len(columns), width))
     matrix.eliminate_zeros()
     return matrix
+
+
+def with_values(matrix: Any, values: Floats) -> Any:
+    """Other values in the same places, which are shared and not copied."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)

@@ -11,7 +11,7 @@ from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import CONVERSATION, Corpus
 from ingo_lexicon.learn.embedding import centred, factorise
 from ingo_lexicon.learn.grammar import frames
-from ingo_lexicon.learn.matrices import one_each
+from ingo_lexicon.learn.matrices import one_each, with_values
 
 _OFFSETS = {-2: 0.7, -1: 1.0, 1: 1.0, 2: 0.7}
 _REACH, _FADING = 4, 0.85  # messages on each side, and how much less each counts than the one before
@@ -53,14 +53,15 @@ class Surroundings:
         self.frames = frames(corpus, self.words, beside)
         near = _near_messages(corpus)
         self.topics = _topic_vectors(corpus, near, rng)
+        near = near[self.messages]
         self.slots = factorise(self._slot_counts(beside, size), _SLOT_DIMENSIONS)
-        self.meanings = np.hstack([self.topics, 0.7 * centred(vectors)])
+        with_edge = np.pad(np.hstack([self.topics, 0.7 * centred(vectors)]), ((0, 1), (0, 0)))
+        self.meanings = with_edge[:-1]
 
-        self.slot_views = self._slot_views(beside)
+        self.slot_views = self._slot_views(beside, with_edge)
         bags, lengths = _weighted_bags(corpus)
-        message = one_each(self.messages, len(corpus))
-        self._message = self._bag_view(message, bags, lengths, 0.5)
-        self.views = [*self.slot_views, self._message, self._bag_view(message @ near, bags, lengths, 2)]
+        self._message = self._bag_view(one_each(self.messages, len(corpus)), bags, lengths, 0.5)
+        self.views = [*self.slot_views, self._message, self._bag_view(near, bags, lengths, 2)]
         self._learn_settings(rng)
 
     def settings(self, rows: Ints) -> Floats:
@@ -74,37 +75,23 @@ class Surroundings:
         return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-6))
 
     def _learn_settings(self, rng: np.random.Generator) -> None:
-        """Linear discriminant analysis, with words as classes."""
+        """Find the axes from a few uses of each word."""
         counts = self.counts[self.words]
         rows = np.flatnonzero((counts >= 8) & (rng.random(len(counts)) < np.minimum(1, 30 / counts) / self.repeats))
         rows = rows[np.argsort(rng.permutation(len(self.counts))[self.words[rows]], kind="stable")[:_MOST_STUDIED]]
         parts = [view.vectors[:, _TOPIC_DIMENSIONS:] for view in self.slot_views] + [self.topics] * 2
-        points = np.hstack([view.words(rows) @ part for view, part in zip(self.views, parts, strict=True)])
-        middle, total = points.sum(axis=0) / max(len(rows), 1), max(len(rows), 1)
-        points -= middle
-        classes = np.unique(self.words[rows], return_inverse=True)[1]
-        sizes = np.bincount(classes)
-        sums = one_each(classes, len(sizes)).T @ points
-        # Each use is paired with the mean of the word's others, so that it does not predict itself.
-        others = (sums[classes] - points) / np.maximum(sizes - 1, 1).astype(np.float32)[classes, None]
-        between, spread = points.T @ others / total, points.T @ points / total
-        ridge = np.eye(len(spread)) * (0.1 * spread.diagonal().mean() + 1e-6)
-        shares, axes = linalg.eigh(between, spread + ridge)
-        best = slice(len(shares) - min(_SETTING_DIMENSIONS, len(sizes) // 20), None)
-        shares, axes = shares[best], axes[:, best].astype(np.float32)
-        scales = np.sqrt(((spread @ axes) * axes).sum(axis=0) + 1e-9)
-        self.reliability = np.clip(shares / scales**2, 0.005, 0.9).astype(np.float32)  # of one use, on each axis
-        pieces = np.split(axes / scales, np.cumsum([part.shape[1] for part in parts])[:-1])
-        self._axes = [part @ piece for part, piece in zip(parts, pieces, strict=True)]
-        self._origin = middle @ axes / scales
-
-    def _slot_views(self, beside: Sequence[Ints]) -> list[View]:
-        """The edge of the message is seen as one more word."""
-        width = len(self.counts) + 1
-        itself, vectors = (
-            sparse.eye_array(width, dtype=np.float32, format="csr"),
-            np.pad(self.meanings, ((0, 1), (0, 0))),
+        middle, axes, self.reliability = _discriminants(
+            np.hstack([view.words(rows) @ part for view, part in zip(self.views, parts, strict=True)]),
+            np.unique(self.words[rows], return_inverse=True)[1],
         )
+        pieces = np.split(axes, np.cumsum([part.shape[1] for part in parts])[:-1])
+        self._axes = [part @ piece for part, piece in zip(parts, pieces, strict=True)]
+        self._origin = middle @ axes
+
+    def _slot_views(self, beside: Sequence[Ints], vectors: Floats) -> list[View]:
+        """The edge of the message is seen as one more word, the last."""
+        width = len(vectors)
+        itself = sparse.eye_array(width, dtype=np.float32, format="csr")
         nothing = sparse.csr_array((len(self.uses), width), dtype=np.float32)
         return [
             View(one_each(words % width, width, weight * (words != self.words)), itself, nothing, vectors)
@@ -112,18 +99,36 @@ class Surroundings:
         ]
 
     def _bag_view(self, picks: Any, bags: Any, lengths: Floats, floor: float) -> View:
-        """The words of the picked messages, scaled to about unit length."""
-        rows = np.repeat(np.arange(len(self.uses), dtype=np.int32), np.diff(picks.indptr))
-        held = picks.data * (bags[picks.indices, self.words[rows]] if picks.nnz else 0)
-        own, own_squared = (np.bincount(rows, part, len(self.uses)) for part in (held, held**2))
-        scale = (np.maximum(picks.power(2) @ lengths - own_squared, 0) + floor) ** -0.5
-        scaled = sparse.diags_array(scale.astype(np.float32)) @ picks
-        return View(scaled, bags, one_each(self.words, len(self.counts), scale * own), self.meanings)
+        """The words of the picked messages, scaled to about unit length. `picks` is scaled in place."""
+        picked = np.diff(picks.indptr)
+        held = picks.data * (bags[picks.indices, self.words.repeat(picked)] if picks.nnz else 0)
+        own, own_squared = with_values(picks, held).sum(axis=1), with_values(picks, held**2).sum(axis=1)
+        scale = (np.maximum(with_values(picks, picks.data**2) @ lengths - own_squared, 0) + floor) ** -0.5
+        picks.data *= scale.repeat(picked)
+        return View(picks, bags, one_each(self.words, len(self.counts), scale * own), self.meanings)
 
     def _slot_counts(self, beside: Sequence[Ints], size: int) -> Any:
         own = one_each(self.words, size).T
         counts = sparse.hstack([own @ one_each(words - NOBODY, size + 1) for words in beside], "csr")
         return counts[:, np.flatnonzero(counts.sum(axis=0) >= 5)]
+
+
+def _discriminants(points: Floats, classes: Ints) -> tuple[Floats, Floats, Floats]:
+    """Linear discriminant analysis: the mean, the axes, and how reliably one point tells its class on each."""
+    total, sizes = max(len(points), 1), np.bincount(classes)
+    middle = points.sum(axis=0) / total
+    points -= middle
+    # Each point is paired with the mean of its class's others, so that it does not predict itself.
+    others = (one_each(classes, len(sizes)).T @ points)[classes]
+    others -= points
+    others /= np.maximum(sizes - 1, 1).astype(np.float32)[classes, None]
+    between, spread = points.T @ others / total, points.T @ points / total
+    ridge = np.eye(len(spread)) * (0.1 * spread.diagonal().mean() + 1e-6)
+    shares, axes = linalg.eigh(between, spread + ridge)
+    best = slice(len(shares) - min(_SETTING_DIMENSIONS, len(sizes) // 20), None)
+    shares, axes = shares[best], axes[:, best].astype(np.float32)
+    scales = np.sqrt(((spread @ axes) * axes).sum(axis=0) + 1e-9)
+    return middle, axes / scales, np.clip(shares / scales**2, 0.005, 0.9).astype(np.float32)
 
 
 def _near_messages(corpus: Corpus) -> Any:
@@ -141,11 +146,9 @@ def _weighted_bags(corpus: Corpus) -> tuple[Any, Floats]:
     spread = bags.sum(axis=0, dtype=np.int32)
     weights = np.log((len(corpus) + 1) / (spread + 1)) / np.log(len(corpus)) * (spread > 1)
     weights[corpus.kinds == Kind.FUNCTION] *= 0.3
-
-    def weighted(by: Floats) -> Any:
-        return sparse.csr_array((by[bags.indices], bags.indices, bags.indptr), bags.shape)
-
-    return weighted(weights.astype(np.float32)), weighted(weights.astype(np.float32) ** 2).sum(axis=1)
+    weights = weights.astype(np.float32)
+    lengths = with_values(bags, (weights**2)[bags.indices]).sum(axis=1)
+    return with_values(bags, weights[bags.indices]), lengths
 
 
 def _topic_vectors(corpus: Corpus, near: Any, rng: np.random.Generator) -> Floats:
