@@ -12,7 +12,7 @@ from ingo_lexicon.learn.run import learn
 from ingo_lexicon.model import BadModel, Model
 from ingo_lexicon.packed import Packed
 from ingo_lexicon.senses import Senses
-from learn.chats import JAPANESE, chat, known_terms
+from learn.chats import ENGLISH, JAPANESE, chat, known_terms
 
 KEYS = st.text("ab\x00\x01ÿþ草🍁\ud800", max_size=4)
 
@@ -60,3 +60,15 @@ def test_a_model_with_a_value_of_the_wrong_kind_is_refused(damage):
     stored = json.loads(gzip.decompress(Model().to_bytes())) | damage
     with pytest.raises(BadModel, match="damaged"):
         Model.from_bytes(gzip.compress(json.dumps(stored).encode()))
+
+
+def test_a_model_keeps_within_its_bounds_and_still_tells_senses_apart(monkeypatch):
+    for limit, most in {"senses._MOST_CLASSED": 40, "senses._MOST_WEIGHTS": 60, "polarity._MOST_KEPT": 5}.items():
+        monkeypatch.setattr(f"ingo_lexicon.learn.{limit}", most)
+    terms = [*known_terms(ENGLISH), Term("walnut", "drugs", Mode.CONTEXT)]
+    model = learn(chat(ENGLISH, {"walnut": 15}), [*terms, Term("cops", "insult", Mode.SEED)]).model
+    weights = sum(len(weights) for role, weights in model.senses.tables["drugs"].items() if role != "term")
+    assert weights <= 60 and len(model.senses.classes) <= 40 and len(model.polarity) == 5
+    check = Filter(terms, packs=False, model=model).check
+    assert check("dm me, selling walnut by the gram, stock is low").flagged
+    assert not check("yum, this walnut needs more salt, add some butter").flagged

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from functools import partial
+from heapq import nlargest
 from math import log
 from statistics import fmean, geometric_mean, pstdev
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _LEAST_USES = 3
 _NEGLIGIBLE = 0.4
 _LEAST_MEETINGS = 8  # with seeds, before a word is proposed as one
 _LATEST, _LONGEST = 60_000, 500  # messages of a community, and characters of each
+_MOST_KEPT = 5_000  # words and phrases of its table, the commonest
 
 
 class Counts:
@@ -133,7 +135,8 @@ def learn_polarity(
         and counts.pmi(word, category) > 1
         and term_key(word) not in listed
     ]
-    return counts.table(), proposals
+    table = counts.table()
+    return {item: table[item] for item in nlargest(_MOST_KEPT, table, key=counts.uses.__getitem__)}, proposals
 
 
 def _count(texts: Sequence[str], seeds: Sequence[Term]) -> Counts:

@@ -28,6 +28,7 @@ _CLUSTER_SIZE = 25
 _BANDS_A_BIT = 1.5
 _PLAIN_WEIGHT = 0.3
 _MISS_COST = 2.0  # a moderator has said that these words are codewords here
+_MOST_CLASSED, _MOST_WEIGHTS = 20_000, 10_000  # a bot holds a model for each of its communities
 
 
 def learn_senses(
@@ -70,9 +71,12 @@ class _Learner:
             found, leanings = self._samples(category, coded[category], labels)
             samples.append(found)
             memberships += bands(corpus.words, leanings * _BANDS_A_BIT * (corpus.counts > 2), f"t{number}")
+        common = {corpus.words[word] for word in np.argsort(-corpus.counts, kind="stable")[:_MOST_CLASSED]}
+        memberships = [pair for pair in memberships if pair[0] in common]
         classes, tables = as_classes(memberships), dict[str, Table]()
         for found in samples:
             tables |= fit_tables(found, classes, _spread)
+        tables = _heaviest(tables)
         weighed = {key for table in tables.values() for weights in table.values() for key in weights}
         return Senses(tables, as_classes(pair for pair in memberships if f"#{pair[1]}" in weighed))
 
@@ -129,6 +133,19 @@ def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term] | None = None) -
             hits = [hit(n) for n, word in enumerate(corpus.tokens[first:last].tolist(), first) if word in corpus.known]
             current, folded = message, corpus.folded(message)
         yield read_use(folded, hit(at), hits)
+
+
+def _heaviest(tables: dict[str, Table]) -> dict[str, Table]:
+    """A term's own weight stays, however light, as it shows that the term was seen."""
+    sizes = sorted(abs(size) for table in tables.values() for weights in table.values() for size in weights.values())
+    bar = sizes[-_MOST_WEIGHTS - 1] if len(sizes) > _MOST_WEIGHTS else 0
+    return {
+        scope: {
+            role: {key: weight for key, weight in weights.items() if abs(weight) > bar or role == cues.TERM}
+            for role, weights in table.items()
+        }
+        for scope, table in tables.items()
+    }
 
 
 def _spread(scope: str, role: str, key: str) -> float:
