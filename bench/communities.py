@@ -14,7 +14,6 @@ from ingo_bot.bot import Bot
 from ingo_bot.clock import system_clock
 from ingo_bot.events import Caller, Post
 from ingo_bot.interpreter import tune_for_latency
-from ingo_bot.learning.trimming import trimmed
 from ingo_bot.platform import Ability, AutoModRule
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
@@ -65,8 +64,7 @@ def post(community, text, author=None):
 def learn_model(data):
     from ingo_lexicon.learn.run import learn  # in a worker, so that the bot's memory stays the bot's
 
-    messages = list(read_messages(data_file(data, "en-forums")))
-    return trimmed(learn(messages, pack_terms()).model, messages).to_bytes()  # as a run does
+    return learn(read_messages(data_file(data, "en-forums")), pack_terms()).model.to_bytes()
 
 
 def accept(model, records):

@@ -11,7 +11,6 @@ import pytest
 
 from bot.chat import ANN, OTHER_ADMIN, SALES, buttons, words
 from fakes.loopback import until
-from ingo_bot.learning import trimming
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.workers import OneOffProcess, offload
 from ingo_filter import Filter
@@ -19,7 +18,6 @@ from ingo_filter.verdict import Evidence
 from ingo_lexicon.learn.results import Decision
 from ingo_lexicon.message import Message
 from ingo_lexicon.model import Model
-from ingo_lexicon.senses.dictionary import Senses, decisions_on
 from ingo_lexicon.terms import Mode, Term
 
 
@@ -268,18 +266,3 @@ async def test_approving_a_word_that_was_added_by_hand_meanwhile_keeps_that_entr
     await chat.run("add quuxel threat context high backtest:skip")
     await chat.click(chat.cards[0], "Approve")
     assert "quuxel — Threat · context · severity high" in await chat.run("list")
-
-
-async def test_an_oversized_model_loses_its_rare_and_weak_entries_but_no_decision(chat, learner, monkeypatch):
-    for limit in ("CLASSED_WORDS", "NEARBY_WORDS", "PHRASES"):
-        monkeypatch.setattr(trimming, limit, 2)
-    pulls = {"fresh": 0.3, "rare": 0.3, "strong": -2.0, "today": 0.01}  # the chat has the first and the last
-    tables = {"drugs": {"nearby": pulls | {"#c1": 0.5}}, decisions_on("zorblax"): {"nearby": pulls}}
-    classes = {"fresh": "#c1", "rare": "#c1", "weather": "#c1", "today": "#c2"}
-    learner.model = Model({}, {word: (abs(pull), "insult") for word, pull in pulls.items()}, Senses(tables, classes))
-    await chat.run("retrain")
-    model = model_in_service(chat)
-    assert set(model.polarity) == {"fresh", "strong"}
-    assert set(model.senses.tables["drugs"]["nearby"]) == {"fresh", "strong", "#c1"}
-    assert set(model.senses.classes) == {"fresh", "weather"}
-    assert model.senses.tables[decisions_on("zorblax")]["nearby"] == pulls

@@ -8,7 +8,6 @@ from ingo_bot.events import Language
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.material import Material
 from ingo_bot.learning.proposal import Proposal
-from ingo_bot.learning.trimming import trimmed
 from ingo_bot.store.archive import Archive
 from ingo_bot.store.runs import Outcome
 from ingo_filter import Filter
@@ -52,11 +51,11 @@ def train(material: Material, messages: Sequence[Message]) -> Result:
 
 def review(material: Material, learned: Learned, history: Sequence[Message], chat: Sequence[Message]) -> Result:
     """Put a model through the gate, on ordinary `chat`, and backtest its suggestions on the community's `history`."""
-    model, new = material.model(), trimmed(learned.model, chat)
+    model = material.model()
     old = Filter(material.terms, model=model)
-    outcome, figures = examine(old, Filter(material.terms, model=new), material.held_out, chat)
+    outcome, figures = examine(old, Filter(material.terms, model=learned.model), material.held_out, chat)
     if outcome == "accepted":
-        model = new
+        model = learned.model
     listed = {term_key(text) for text in (*material.settled, *(term.text for term in material.terms))}
     in_force = {(term_key(term.text), term.mode is Mode.SEED) for term in old.terms}
 
@@ -74,7 +73,7 @@ def review(material: Material, learned: Learned, history: Sequence[Message], cha
             result.examples = []  # they would outlive their messages
             proposal.backtest = result
     figures |= {"messages": len(history), "decisions": len(material.decisions)}
-    stored = new.to_bytes() if outcome == "accepted" else None
+    stored = learned.model.to_bytes() if outcome == "accepted" else None
     return Result(outcome, figures, stored, proposals, _lacking(learned.missing) if learned.missing else None)
 
 
