@@ -7,7 +7,7 @@ from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import fold
 from ingo_lexicon.learn.arrays import NOBODY, Texts
 from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import read_corpus
+from ingo_lexicon.learn.corpus import batches, read_corpus
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 
@@ -51,6 +51,16 @@ def test_packed_texts_are_the_list_that_they_were_made_from(strings, part):
 def test_an_empty_message_has_no_uses():
     corpus = read_corpus(map(Message, ["", "a b", "", "", "c", ""]), [])
     assert corpus.message_of(np.arange(3)).tolist() == [1, 1, 4]
+
+
+def test_long_messages_make_short_batches():
+    assert list(map(len, batches(["a" * 40_000] * 60))) == [25, 25, 10]
+
+
+def test_a_pair_is_joined_down_to_a_fifth_of_the_commoner_words_uses():
+    for alone, first in ((12, "sour diesel"), (13, "sour")):
+        corpus = read_corpus(map(Message, ["sour diesel"] * 3 + ["diesel"] * alone), [])
+        assert sentences(join_compounds(corpus))[0][0] == first
 
 
 def test_too_many_words_are_refused(monkeypatch):

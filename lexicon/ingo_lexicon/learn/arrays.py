@@ -1,7 +1,7 @@
 """The types in which learning holds its data."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -26,6 +26,9 @@ class Texts(Sequence[str]):
 
     def __len__(self) -> int:
         return len(self._ends) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._at, range(len(self)))
 
     @overload
     def __getitem__(self, index: int) -> str: ...

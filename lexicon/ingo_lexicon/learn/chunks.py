@@ -91,6 +91,7 @@ def _rows(folded: Folded, hits: list[Hit]) -> list[_Row]:
 
 
 def _coded_places(folded: Folded, rows: list[_Row]) -> Iterator[int]:
+    """A harmless `context` term, such as a word that is being profiled, has no coded sense."""
     places = {Hit(word, start, end): at for at, (word, _, start, end) in enumerate(rows) if isinstance(word, Term)}
     hits, judge = list(places), Judge()
     for hit, place in places.items():

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ingo_lexicon.learn.arrays import Flags, Ints
 from ingo_lexicon.learn.chunks import Kind
 from ingo_lexicon.learn.corpus import Corpus
 
 _KATAKANA = re.compile("[ァ-ー]+")
+_LEVELS = 5  # to a unit of log frequency, so that any count fits in a byte
 _ROUNDS = 2  # so up to four pieces
 _FEWEST_USES = 3
 _COHESION = 0.2  # the product of the shares of each piece's uses that are in the pair
@@ -23,16 +25,13 @@ def join_compounds(corpus: Corpus) -> Corpus:
 def _join_pairs(corpus: Corpus) -> Corpus:
     """Join neighbours that are one run of katakana, or that are seldom seen apart."""
     tokens, size = corpus.tokens, len(corpus.words)
-    joinable = np.isin(corpus.kinds, (Kind.NOUN, Kind.AFFIX))
-    joinable[list(corpus.known)] = False
-    firsts = np.flatnonzero(joinable[tokens[:-1]] & joinable[tokens[1:]])
-    firsts = firsts[corpus.message_of(firsts) == corpus.message_of(firsts + 1)]
+    katakana = np.array([_KATAKANA.fullmatch(word) is not None for word in corpus.words], bool)
+    firsts = _candidates(corpus, katakana)
     spaced = corpus.spans[firsts, 1] != corpus.spans[firsts + 1, 0]
     codes = (tokens[firsts].astype(np.int64) * size + tokens[firsts + 1]) * 2 + spaced
     pairs, together = np.unique(codes, return_counts=True)
     (left, right), apart = np.divmod(pairs // 2, size), pairs % 2
 
-    katakana = np.array([_KATAKANA.fullmatch(word) is not None for word in corpus.words], bool)
     cohesion = together / corpus.counts[left] * together / corpus.counts[right]
     one_run = katakana[left] & katakana[right] & (apart == 0) & (together > 1)
     # Between Japanese words a space is meant to separate.
@@ -66,3 +65,18 @@ def _join_pairs(corpus: Corpus) -> Corpus:
         coded=corpus.coded[kept],
         starts=corpus.starts - np.searchsorted(firsts + 1, corpus.starts).astype(np.int32),
     )
+
+
+def _candidates(corpus: Corpus, katakana: Flags) -> Ints:
+    """The uses that may join the next. Words far apart in frequency cannot cohere, which rules most pairs out."""
+
+    def both(words: Flags) -> Flags:
+        uses = words[corpus.tokens]
+        return uses[:-1] & uses[1:]
+
+    joinable = np.isin(corpus.kinds, (Kind.NOUN, Kind.AFFIX))
+    joinable[list(corpus.known)] = False
+    levels = (_LEVELS * np.log(np.maximum(corpus.counts, 1))).astype(np.int8)[corpus.tokens]
+    close = np.abs(np.diff(levels)) <= np.ceil(-_LEVELS * np.log(_COHESION)).astype(np.int8)
+    firsts = np.flatnonzero(both(joinable) & (close | both(katakana)))
+    return np.asarray(firsts[corpus.message_of(firsts) == corpus.message_of(firsts + 1)])

@@ -20,7 +20,7 @@ from ingo_lexicon.workers import map_in_order
 
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
-CHUNK_MESSAGES = 5_000
+CHUNK_MESSAGES, _CHUNK_CHARACTERS = 5_000, 1_000_000
 FEW_CHUNKS = 3  # not worth starting workers for
 CONVERSATION = 30  # messages
 MOST_TOKENS = 2_000_000_000  # so that a use fits in 32 bits
@@ -140,8 +140,17 @@ def read_corpus(
     )
 
 
-def batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (texts[at : at + CHUNK_MESSAGES] for at in range(0, len(texts), CHUNK_MESSAGES))
+def batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Long messages make shorter batches, so that a worker's memory is bounded."""
+    batch, size = list[str](), 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if len(batch) >= CHUNK_MESSAGES or size >= _CHUNK_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _read_texts(texts: Texts, terms: tuple[Term, ...], executor: Executor | None, progress: Progress) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy.special import bdtr, ndtri
 
 _RESAMPLES = 10_000
 
@@ -57,7 +57,7 @@ def mcnemar(labels: Sequence[bool], first: Sequence[bool], second: Sequence[bool
     """The exact, two-sided test on the messages that only one of the two gets right."""
     right = Counter((a == label, b == label) for label, a, b in zip(labels, first, second, strict=True))
     wins, losses = right[True, False], right[False, True]
-    return Comparison(wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0)
+    return Comparison(wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))))
 
 
 def flag_highest(scores: Sequence[float], count: int) -> list[bool]:
@@ -69,4 +69,8 @@ def flag_highest(scores: Sequence[float], count: int) -> list[bool]:
 def _share(part: int, whole: int) -> Estimate:
     if not whole:
         return Estimate(0.0, 0.0, 1.0)
-    return Estimate(part / whole, *map(float, binomtest(part, whole).proportion_ci(method="wilson")))
+    square = float(ndtri(0.975)) ** 2
+    middle, half = part + square / 2, (square * (part * (whole - part) / whole + square / 4)) ** 0.5
+    return Estimate(
+        part / whole, max(0.0, (middle - half) / (whole + square)), min(1.0, (middle + half) / (whole + square))
+    )

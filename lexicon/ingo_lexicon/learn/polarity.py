@@ -22,7 +22,7 @@ _LEAST_USES = 3
 _NEGLIGIBLE = 0.4
 _LEAST_MEETINGS = 8  # with seeds, before a word is proposed as one
 _LATEST, _LONGEST = 60_000, 500  # messages of a community, and characters of each
-_MOST_KEPT = 5_000  # words and phrases of its table, the commonest
+_MOST_KEPT = 3_000  # words and phrases of its table, the commonest
 
 
 class Counts:

@@ -27,7 +27,7 @@ MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")
 _TRUST = {"conversation": 1.5, "examples": 1.5, "convabuse": 6, "davidson": 0.1}
 # The score is a probability for a stream in which this share of messages is abusive.
 _ABUSIVE_SHARE = {"ja": 0.15, "en": 0.17}
-_PIECES = {"ja": 25_000, "en": 25_000}
+_PIECES = 25_000  # kept for each language
 # Good for weighing pieces, but not for counts: ours are invented, and Davidson's were found by searching for slurs.
 _UNREPRESENTATIVE = ("conversation", "examples", "davidson")
 _FREEDOM = 0.1
@@ -82,7 +82,7 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
 
     held_out = np.zeros((len(rows), 2))
     for seen, unseen in KFold(_FOLDS, shuffle=True, random_state=0).split(rows):
-        weights, bias = _fit_linear(pieces[seen], terms[seen], harm[seen], trust[seen], _PIECES[language])
+        weights, bias = _fit_linear(pieces[seen], terms[seen], harm[seen], trust[seen])
         table = _polarity([rows[at] for at in seen], language)
         held_out[unseen, 0] = sparse.hstack([pieces[unseen], terms[unseen]]) @ weights + bias
         held_out[unseen, 1] = [worst_phrase(rows[at].folded.tokens, table).excess for at in unseen]
@@ -90,7 +90,7 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
     blend = _regress(LogisticRegression(), held_out[real], harm[real], trust[real], _ABUSIVE_SHARE[language])
     slope, polarity_weight = blend.coef_[0].tolist()
 
-    weights, bias = _fit_linear(pieces, terms, harm, trust, _PIECES[language])
+    weights, bias = _fit_linear(pieces, terms, harm, trust)
     rounded = (slope * weights).round(3).tolist()
     piece_weights = {name: weight for name, weight in zip(piece_names, rounded, strict=False) if weight}
     return HarmModel(
@@ -106,7 +106,7 @@ def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
     )
 
 
-def _fit_linear(pieces: Any, terms: Any, harm: Any, trust: Any, kept: int) -> tuple[Any, float]:
+def _fit_linear(pieces: Any, terms: Any, harm: Any, trust: Any) -> tuple[Any, float]:
     """Logistic regression that restrains a piece less the more one-sided it is, refitted on the most useful ones."""
     harmful, clean = pieces.T @ (trust * harm), pieces.T @ (trust * (1 - harm))
     odds = (trust * harm).sum() / (trust * (1 - harm)).sum()
@@ -120,7 +120,7 @@ def _fit_linear(pieces: Any, terms: Any, harm: Any, trust: Any, kept: int) -> tu
         fitted = _regress(learner, design, harm, trust, 0.2)
         weights = fitted.coef_[0] * stretch
         use = np.abs(weights[: len(freedom)]) * (harmful + clean) ** 0.25
-        freedom = freedom * (use >= np.sort(use)[-min(kept, len(use))])
+        freedom = freedom * (use >= np.sort(use)[-min(_PIECES, len(use))])
     return weights, float(fitted.intercept_[0])
 
 

@@ -59,11 +59,7 @@ def topic_classes(rows: Sequence[Row]) -> Iterator[Membership]:
     Rows with a context term are left out, or each would find its own label in the classes of its words.
     """
     for category, source in _TOPICS.items():
-        chosen = [
-            row
-            for row in rows
-            if row.source == source and (category, Mode.CONTEXT) not in {hit.term[1:3] for hit in row.hits}
-        ]
+        chosen = [row for row in rows if row.source == source and not _has_context_term(row, category)]
         vectorizer = CountVectorizer(analyzer=earlier_words, binary=True, min_df=_FEWEST_ROWS)
         bags = vectorizer.fit_transform([row.text for row in chosen])
         words = vectorizer.get_feature_names_out().tolist()
@@ -75,3 +71,7 @@ def topic_classes(rows: Sequence[Row]) -> Iterator[Membership]:
         prior = np.log(on_topic.mean() / (1 - on_topic.mean()))
         weights = fit_logistic(normalize(bags) * _TOPIC_SPREAD, on_topic, np.ones(len(chosen)), prior)
         yield from bands(words, weights * _TOPIC_SPREAD / 1.5, f"{CHOSEN}{category}.weight")
+
+
+def _has_context_term(row: Row, category: str) -> bool:
+    return any(hit.term.category == category and hit.term.mode is Mode.CONTEXT for hit in row.hits)
