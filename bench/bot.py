@@ -29,6 +29,7 @@ from platforms.drivers import DRIVERS
 
 AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 50
 RATE, SECONDS = 2000, 30  # 1,200 cases, of which twelve lie beyond the p99
+RETRAINED_ON = 10_000  # so that runs also end, and their models go into service, while the bot is timed
 FLAT_OUT, BURST = 1e6, 20_000
 PATIENCE = 60  # seconds for a backlog to clear
 SOAK_RATE, SOAK_DAYS, SOAK_DAY = 500, 10, 60
@@ -111,7 +112,7 @@ class TimedBot(Bot):
 
 
 @asynccontextmanager
-async def connected(name, data, clock=system_clock):
+async def connected(name, data, clock=system_clock, **chosen):
     """A bot that is set up, collecting and warm."""
     pipe, theirs = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=play_service, args=(name, data, theirs), daemon=True).start()
@@ -119,7 +120,7 @@ async def connected(name, data, clock=system_clock):
     driver = DRIVERS[name](Path())
     driver.point_at(host)
     with TemporaryDirectory() as folder:
-        settings = Settings(data_dir=Path(folder), discord_training_permission=True, retention_days=2)
+        settings = Settings(data_dir=Path(folder), discord_training_permission=True, **chosen)
         async with TimedBot(settings, [driver.new_platform()], clock=clock) as bot:
             tune_for_latency()  # as `ingo run` does
             bot.pipe, bot.admin = pipe, Caller(driver.community, alerts, Member("1", admin=True))
@@ -139,10 +140,10 @@ async def connected(name, data, clock=system_clock):
 async def measure(name, data):
     async def retrain_without_a_break():
         while True:
-            await asyncio.wait([bot.trainer.start(bot.communities.loaded[bot.admin.community], "command")])
+            await asyncio.wait([bot.trainer.start(bot.communities.loaded[bot.admin.community], "schedule")])
 
     print(f"Target: {RATE:,} messages/s held, and a p99 under 50 ms from event to stored case")
-    async with connected(name, data) as bot:
+    async with connected(name, data, retrain_messages=RETRAINED_ON) as bot:
         print("Held:", await bot.phase(RATE * SECONDS, RATE), flush=True)
         retraining = asyncio.create_task(retrain_without_a_break())
         print("While retraining:", await bot.phase(RATE * SECONDS * 3 // 2, RATE), f"({await bot.models()})")
@@ -167,7 +168,7 @@ def soak(data):
         return start + timedelta(days=(datetime.now(UTC) - start).total_seconds() / SOAK_DAY)
 
     async def watch():
-        async with connected("slack", data, hurried) as bot:
+        async with connected("slack", data, hurried, retention_days=2) as bot:
             for minute in range(1, SOAK_DAYS + 1):
                 await bot.command_line(bot.admin, "retrain")
                 figures = await bot.phase(SOAK_RATE * SOAK_DAY, SOAK_RATE)

@@ -6,6 +6,7 @@ import random
 import signal
 import threading
 from concurrent.futures import BrokenExecutor
+from functools import partial
 
 import pytest
 
@@ -266,3 +267,12 @@ async def test_approving_a_word_that_was_added_by_hand_meanwhile_keeps_that_entr
     await chat.run("add quuxel threat context high backtest:skip")
     await chat.click(chat.cards[0], "Approve")
     assert "quuxel — Threat · context · severity high" in await chat.run("list")
+
+
+@pytest.mark.skipif(not hasattr(os, "SCHED_IDLE"), reason="Linux only")
+async def test_a_worker_gives_way_to_the_bot(monkeypatch):
+    asked = []
+    monkeypatch.setattr(os, "sched_setscheduler", lambda pid, policy, _: asked.append(policy))  # so as not to starve
+    assert await offload(OneOffProcess, os.nice, 0) >= 10
+    await offload(partial(OneOffProcess, when_idle=True), int)
+    assert asked == [os.SCHED_IDLE]

@@ -13,7 +13,7 @@ from ingo_bot.faults import log_failure
 from ingo_bot.learning.conclusion import conclude
 from ingo_bot.learning.job import Result, retrain
 from ingo_bot.learning.material import gather
-from ingo_bot.learning.workers import ExecutorFactory, offload
+from ingo_bot.learning.workers import ExecutorFactory, OneOffProcess, offload
 from ingo_bot.settings import Settings
 from ingo_bot.store.database import list_communities
 from ingo_bot.store.records import Records
@@ -28,7 +28,7 @@ class Trainer:
         settings: Settings,
         store: Store,
         communities: Communities,
-        executor: ExecutorFactory,
+        executor: ExecutorFactory | None,
         settle: Callable[[], Awaitable[None]],
     ) -> None:
         """`settle` stores the messages that are still on their way."""
@@ -82,18 +82,19 @@ class Trainer:
                     return
                 await self._settle()
                 version = await self._store.write(community.id, lambda records: records.runs.start(source))
-                result = await self._attempt(community)
+                result = await self._attempt(community, source)
                 await self._store.write(community.id, lambda records: conclude(records, version, source, result))
             await community.load_model()
             self._store.needs_scrub = True
         except Exception as error:
             log_failure("Retraining", error)
 
-    async def _attempt(self, community: Community) -> Result:
+    async def _attempt(self, community: Community, source: Source) -> Result:
+        executor = self._executor or partial(OneOffProcess, when_idle=source == "schedule")
         try:
             async with asyncio.timeout(self._settings.retrain_timeout_minutes * MINUTE):
                 given = await self._store.read(community.id, lambda records: gather(records, self._settings))
-                return await offload(self._executor, retrain, *given, self._settings.cluster)
+                return await offload(executor, retrain, *given, self._settings.cluster)
         except Exception as error:
             log_failure("Retraining", error)
             cause = {BrokenExecutor: "killed", TimeoutError: "slow"}.get(type(error), "error")

@@ -7,10 +7,12 @@ import sys
 import threading
 
 from ingo_bot.faults import log_failure
+from ingo_lexicon.workers import collect_less
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the bot's to handle
+    collect_less()
     with os.fdopen(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # whatever a library prints must not mix with the result
         work, arguments, keywords = pickle.load(sys.stdin.buffer)
