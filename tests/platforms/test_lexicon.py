@@ -24,7 +24,7 @@ async def test_add_edit_remove_and_revert(chat):
 async def test_wildcards_patterns_and_overriding_a_built_in_term(chat):
     await chat.command("add", term="*quux*")
     await chat.command("add", term=r"/fr[o0]b\d+/")
-    assert "cannot be used" in await chat.command("add", term=r"/(a)\1/")
+    assert "cannot be listed" in await chat.command("add", term=r"/(a)\1/")
     assert [await flags(chat, text) for text in ("aquuxb", "frob12", "frob", "cocaine")] == [True, True, False, True]
     assert "Switched the built-in term" in await chat.command("remove", term="cocaine")
     assert "“cocaine”" not in await chat.command("check", text="cocaine")
