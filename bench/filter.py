@@ -4,15 +4,21 @@ import random
 import time
 from statistics import median
 
+from sudachipy import Dictionary
+
 from bench.common import ROUNDS, compare, rates, seconds, shuffled_texts
 from ingo_filter import Filter, Mode, Term
 from ingo_lexicon.packs import pack_terms
 
 
+def bare_sudachi():
+    tokenize = Dictionary().tokenizer().tokenize
+    return lambda text: [morpheme.normalized_form() for morpheme in tokenize(text)]
+
+
 def check(data):
     import glin_profanity
     import profanity_check
-    from sudachipy import Dictionary
 
     glin = glin_profanity.Filter({"languages": ["english"], "detect_leetspeak": True, "normalize_unicode": True})
     peers = {
@@ -20,22 +26,26 @@ def check(data):
         "alt-profanity-check": (lambda t: profanity_check.predict([t]), 40),
     }
     compare("Filter.check, English", rates({"ingo": (Filter().check, 1), **peers}, shuffled_texts(data, "en-chat")))
-    sudachi = Dictionary().tokenizer()
-    peers = {"bare Sudachi": (lambda text: [m.normalized_form() for m in sudachi.tokenize(text)], 1)}
+    peers = {"bare Sudachi": (bare_sudachi(), 1)}
     compare("Filter.check, Japanese", rates({"ingo": (Filter().check, 1), **peers}, shuffled_texts(data, "ja-chat")))
 
 
-def worst(data):
-    """4,000 characters made to reach each slow path. Every try is a new text, so no cache helps."""
-    rng, chosen = random.Random(0), Filter()
+def floods():
+    """For each slow path, new texts of 4,000 characters made to reach it."""
+    rng = random.Random(0)
     terms = [term.text.strip("*") for term in pack_terms() if term.mode in (Mode.ALWAYS, Mode.CONTEXT)]
     latin, japanese = [t for t in terms if t.isascii()], [t for t in terms if not t.isascii()]
+    short, emoji = [t for t in japanese if len(t) < 3], [t for t in japanese if not t.isalnum()]
     letters = "abcdefghijklmnopqrstuvwxyz"
     units = {
         "English terms": lambda: rng.choice(latin) + " ",
         "Japanese terms": lambda: rng.choice(japanese),
         "one-character terms": lambda: rng.choice("草氷豚紙s") + " ",
         "spaced Japanese terms": lambda: " ".join(rng.choice(japanese)) + "、",
+        "short Japanese terms": lambda: rng.choice(short),
+        "Japanese terms with emoji inside": lambda: rng.choice("🌿🔥*").join(rng.choice(japanese)),
+        "emoji": lambda: rng.choice(emoji),
+        "terms in leetspeak": lambda: rng.choice(latin).translate(str.maketrans("oeai", "0341")) + " ",
         "leetspeak": lambda: "".join(rng.choices(letters + "013$!", k=5)) + " ",
         "stretched words": lambda: "".join(c * 3 for c in rng.sample(letters, 4)) + "1 ",
         "masks": lambda: f"{rng.choice('scb')}*{''.join(rng.choices(letters, k=2))} ",
@@ -43,10 +53,16 @@ def worst(data):
         "random kana": lambda: chr(rng.randrange(0x3041, 0x30F6)),
         "expanding characters": lambda: rng.choice("㍿㌔草"),
     }
-    timings = {}
-    for name, unit in units.items():
-        texts = ["".join(unit() for _ in range(4000))[:4000] for _ in range(ROUNDS + 1)]
-        timings[name] = median([seconds(chosen.check, text) for text in texts][1:]) * 1000
+    return {
+        name: ["".join(unit() for _ in range(4000))[:4000] for _ in range(ROUNDS + 1)] for name, unit in units.items()
+    }
+
+
+def worst(data):
+    check, sudachi = Filter().check, bare_sudachi()
+    texts = floods()
+    timings = {name: median([seconds(check, text) for text in each][1:]) * 1000 for name, each in texts.items()}
+    timings["(bare Sudachi on random kana)"] = median(seconds(sudachi, text) for text in texts["random kana"]) * 1000
     print("4,000 characters, ms:", ", ".join(f"{n} {t:.1f}" for n, t in sorted(timings.items(), key=lambda i: -i[1])))
 
 
