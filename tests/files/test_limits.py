@@ -64,6 +64,7 @@ def test_message_files(tmp_path, name, content, error):
     ("content", "error"),
     [
         (lambda: b"a\n" * (8 * MB + 1), "may hold 16 MB at most"),
+        (lambda: gigabyte(b"", b"a" * 1023 + b"\n"), "unpacks to over 16 MB"),
         (lambda: gigabyte(b"", b"a\n"), "may hold 250,000 terms at most"),
         (lambda: b"".join(b"/%d\\pL{30}/\n" % number for number in range(1001)), "may hold 1,000 /patterns/ at most"),
         (lambda: b"/" + b"a" * 259 + b"/", "longer than 260 characters"),

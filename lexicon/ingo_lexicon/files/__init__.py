@@ -13,7 +13,16 @@ from ingo_lexicon.files.text import BadFile, TextFile
 from ingo_lexicon.matching import check_term
 from ingo_lexicon.terms import CUSTOM, Mode, Severity, Term
 
-__all__ = ["FORMATS", "LARGEST_LEXICON", "BadFile", "format_lexicon", "parse_lexicon", "read_lexicon"]
+__all__ = [
+    "FORMATS",
+    "LARGEST_LEXICON",
+    "MOST_PATTERNS",
+    "MOST_TERMS",
+    "BadFile",
+    "format_lexicon",
+    "parse_lexicon",
+    "read_lexicon",
+]
 
 FORMATS = {"csv": ".csv", "words": ".txt", "automod": ".txt"}  # and the suffix of each
 LARGEST_LEXICON = 16 << 20  # bytes
@@ -37,7 +46,7 @@ def parse_lexicon(data: bytes, name: str) -> list[Term]:
             f"a lexicon may hold {LARGEST_LEXICON >> 20} MB at most",
             japanese=f"上限の {LARGEST_LEXICON >> 20} MB を超えています",
         )
-    rows = list(islice(_rows(TextFile(io.BytesIO(data), name)), MOST_TERMS + 1))
+    rows = list(islice(_rows(TextFile(io.BytesIO(data), name, LARGEST_LEXICON)), MOST_TERMS + 1))
     patterns = [row for _, row in rows if Term(row["term"].strip()).is_regex]
     for found, most, english, japanese in (
         (rows, MOST_TERMS, "terms", "語"),

@@ -51,9 +51,9 @@ def check_unpacked(name: str, packed: int, unpacked: int) -> None:
 class TextFile:
     """A stream, gzipped or not, that is read once. Its `head` can be looked at first."""
 
-    def __init__(self, stream: IO[bytes], name: str) -> None:
+    def __init__(self, stream: IO[bytes], name: str, most_unpacked: float = math.inf) -> None:
         self.name = name
-        self._rest = _decoded(_unpacked(stream, name), name)
+        self._rest = _decoded(_unpacked(stream, name, most_unpacked), name)
         self.head = next(self._rest)
         if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
             raise BadFile(
@@ -87,7 +87,7 @@ class TextFile:
         yield [last] if last else []
 
 
-def _unpacked(stream: IO[bytes], name: str) -> Iterator[bytes]:
+def _unpacked(stream: IO[bytes], name: str, most: float) -> Iterator[bytes]:
     """The head, and then the rest in blocks."""
     head = stream.read(HEAD)
     if not head.startswith(b"\x1f\x8b"):
@@ -100,6 +100,12 @@ def _unpacked(stream: IO[bytes], name: str) -> Iterator[bytes]:
             yield file.read(HEAD)
             while block := file.read(_BLOCK):
                 check_unpacked(name, packed.given, file.tell())
+                if file.tell() > most:
+                    raise BadFile(
+                        name,
+                        f"it unpacks to over {most / 2**20:.0f} MB, which is the limit",
+                        japanese=f"展開後の大きさが上限の {most / 2**20:.0f} MB を超えます",
+                    )
                 yield block
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise BadFile(
@@ -115,13 +121,16 @@ def _decoded(blocks: Iterator[bytes], name: str) -> Iterator[str]:
             "this is a workbook or an archive, not text; in Excel, save it as CSV",
             japanese="テキストではなく、ブックか圧縮ファイルです。Excel では CSV で保存してください",
         )
-    decoder = codecs.getincrementaldecoder(_encoding(head, name))()
+    encoding = _encoding(head, name)
+    decoder = codecs.getincrementaldecoder(encoding)()
     try:
         for block in chain([head], blocks, [b""]):
             yield (text := decoder.decode(block, final=not block))
             line += text.count("\n")
     except UnicodeDecodeError as error:
-        reason = f"the file began as {error.encoding}, and this is not: save all of it as UTF-8"
+        reason = (
+            f"the file began as {ENCODINGS[encoding.removesuffix('_sig')]}, and this is not: save all of it as UTF-8"
+        )
         raise BadFile(
             name,
             reason,
@@ -141,7 +150,7 @@ def _encoding(head: bytes, name: str) -> str:
     matches = from_bytes(head[:end], 1, 16, math.inf, list(ENCODINGS), preemptive_behaviour=False)
     possible = {encoding for match in matches for encoding in match.could_be_from_charset}
     if "utf_8" in possible:
-        return "utf-8-sig"
+        return "utf_8_sig"
     if not possible:
         raise BadFile(
             name,
