@@ -174,6 +174,11 @@ def test_labels(saved):
     assert "line 1: the message has no `label`" in refusal(read_labelled(saved("a.txt", "hello\n")))
 
 
+def test_a_row_of_units_or_totals_is_no_message(saved):
+    path = saved("a.csv", "id,user,text,label\n,,,0 or 1\n1,ann,hi,1\n2,bob,,0\nTotal,,,1\n")
+    assert list(read_labelled(path)) == [(Message("hi", "1", "ann"), True), (Message("", "2", "bob"), False)]
+
+
 def test_a_slack_export_is_read_without_its_direct_messages(saved, tmp_path):
     for name, content in SLACK.items():
         path = tmp_path / unicodedata.normalize("NFD", name)
@@ -213,7 +218,7 @@ def test_a_discord_export_larger_than_the_head(saved):
 
 @given(st.lists(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0")), min_size=1, max_size=5))
 def test_any_text_comes_back(saved, posts):
-    records = [{"id": str(number), "text": text} for number, text in enumerate(posts)]
+    records = [{"user": str(number), "text": text} for number, text in enumerate(posts)]
     for name, text in (("a.csv", table(records)), ("a.tsv", table(records, "\t")), ("a.jsonl", lines(records))):
         assert texts(saved(name, text)) == posts
 

@@ -77,10 +77,16 @@ def _is_table(source: Source) -> bool:
 
 def _read_table(source: Source) -> Iterator[Row]:
     if header := _header(source):
-        return read_table(source.text, header)
+        return filter(_is_message, read_table(source.text, header))
     if source.text.head.strip():
         raise BadFile(source.name, "no column is headed `text` (or `message`, `content`, `本文`)")
     return iter(())
+
+
+def _is_message(row: Row) -> bool:
+    """A sheet may have a row of totals or units. An attachment has no text either, but it has an author or a time."""
+    fields = row[1]
+    return bool(fields["text"] or any(map(fields.get, ("user", "channel", "time", "date"))))
 
 
 def _read_text(source: Source) -> Iterator[Row]:
