@@ -139,6 +139,11 @@ def test_a_files_suggestions(tmp_path):
     assert "<h3><bdi>blorp</bdi></h3>" in (tmp_path / "ingo-report.html").read_text("utf-8")
 
 
+def test_a_file_with_no_known_term_is_not_called_free_of_codewords(tmp_path):
+    ingo("report", "-", stdin=b"hello there\n" * 100, cwd=tmp_path)
+    assert "too few messages with known codewords" in (tmp_path / "ingo-report.html").read_text("utf-8")
+
+
 def test_a_discord_export_is_scanned_but_not_learned_from(tmp_path):
     ingo("report", "-", stdin=json.dumps(discord("hello")).encode(), cwd=tmp_path)
     assert "Discord forbids training" in (tmp_path / "ingo-report.html").read_text("utf-8")

@@ -58,6 +58,7 @@ def _suggest(
         report.no_candidates = "too_little"
     else:
         report.candidates = [Candidate(suggestion) for suggestion in learned.suggestions if suggestion.worth_review]
+        report.no_candidates = "too_little" if learned.missing else "none"
 
 
 def _tally(
