@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from ingo_cli.common import AsJson, Lexicon, ModelFolder, NoPacks, out, progress_bars
+from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, out, progress_bars
 from ingo_cli.inputs import Dates
 from ingo_filter import Message
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.workers import collect_less, open_executor
-from ingo_plugins.readers import read_labelled, read_messages
+from ingo_plugins.readers import read_for_learning, read_labelled
 from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
 
 
@@ -37,6 +37,7 @@ def evaluate(
     ] = None,
     as_json: AsJson = False,
     dates: Dates = None,
+    config: Config = None,
 ) -> None:
     """Give precision, recall and F1 on a labelled file, and compare two lexicons, models or seed sets.
 
@@ -45,12 +46,15 @@ def evaluate(
 
     Example: ingo evaluate labelled.csv --model old --against-model new
     """
+    from ingo_bot.settings import load_settings
     from ingo_lexicon.files import read_lexicon
     from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
     from ingo_lexicon.learn.polarity import polarities
 
     if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):
         raise IngoError("--seeds takes one or two files, and goes with no lexicon or model")
+    if corpus and not seeds:
+        raise IngoError("--corpus is for measuring --seeds")
     collect_less()
     rows = list(read_labelled(file, dates))
     if not rows:
@@ -58,7 +62,8 @@ def evaluate(
     messages, labels = [message for message, _ in rows], [label for _, label in rows]
     with progress_bars() as progress:
         if seeds:
-            counted = list(read_messages(corpus, dates)) if corpus else messages
+            permitted = load_settings(config).discord_training_permission
+            counted = list(read_for_learning(corpus, permitted, dates)) if corpus else messages
             runs = [flag_highest(polarities(messages, counted, read_lexicon(path)), sum(labels)) for path in seeds]
         else:
             choices = [(lexicon, model)]

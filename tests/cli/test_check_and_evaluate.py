@@ -4,8 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from files import commands
+from files.exports import discord
 from ingo_cli.app import build_app
-from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
+from ingo_lexicon.errors import IngoError
 
 
 def ingo(*arguments):
@@ -46,15 +47,6 @@ def test_a_missing_file_is_one_line_and_a_failure(tmp_path):
     assert "holds no model" in done.stderr
 
 
-def test_measures_match_values_worked_out_by_hand():
-    quality = measure([True] * 10 + [False] * 10, [True] * 8 + [False] * 2 + [True] * 4 + [False] * 6)
-    assert (quality.precision.value, quality.f1.value) == pytest.approx((8 / 12, 16 / 22))
-    assert quality.recall == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
-    assert quality.f1.low < 16 / 22 < quality.f1.high
-    assert mcnemar([True] * 10, [True] * 9 + [False], [False] * 9 + [True]) == (9, 1, pytest.approx(22 / 1024))
-    assert flag_highest([3, 1, 1, 0], 2) == [True, False, False, False]
-
-
 def test_evaluate_compares_two_lexicons(write):
     labelled = write("rows.csv", "text,label", *["zorb here,1"] * 8, "quux here,1", "hello,0")
     first, second = (write(f"{word}.csv", "term,category,mode", f"{word},drugs,always") for word in ("zorb", "quux"))
@@ -71,3 +63,13 @@ def test_evaluate_compares_two_seed_sets_by_polarity_alone(write):
     first, second = (write(f"{word}.csv", "term,category,mode", f"{word},insult,seed") for word in ("idiot", "stab"))
     result = json.loads(ingo("evaluate", labelled, "--corpus", corpus, "--seeds", first, "--seeds", second, "--json"))
     assert [(r["caught"], r["false_alarms"]) for r in result["results"]] == [(1, 0), (0, 1)]
+
+
+def test_counting_polarity_in_a_discord_export_needs_permission(write):
+    labelled, corpus = write("rows.csv", "text,label", "hi,0"), write("export.json", json.dumps(discord("hi")))
+    options = "evaluate", labelled, "--corpus", corpus, "--seeds", write("seeds.csv", "term,mode", "idiot,seed")
+    with pytest.raises(IngoError, match="rule 21"):
+        ingo(*options)
+    assert ingo(*options, "--config", write("ingo.toml", "discord_training_permission = true"))
+    with pytest.raises(IngoError, match="--corpus is for measuring --seeds"):
+        ingo(*options[:4])

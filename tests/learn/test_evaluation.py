@@ -3,7 +3,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from ingo_lexicon.learn.evaluation import mcnemar, measure
+from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
+
+
+def test_measures_match_values_worked_out_by_hand():
+    quality = measure([True] * 10 + [False] * 10, [True] * 8 + [False] * 2 + [True] * 4 + [False] * 6)
+    assert (quality.precision.value, quality.f1.value) == pytest.approx((8 / 12, 16 / 22))
+    assert quality.recall == pytest.approx((0.8, 0.4902, 0.9433), abs=1e-4)
+    assert quality.f1.low < 16 / 22 < quality.f1.high
+    assert mcnemar([True] * 10, [True] * 9 + [False], [False] * 9 + [True]) == (9, 1, pytest.approx(22 / 1024))
+    assert flag_highest([3, 1, 1, 0], 2) == [True, False, False, False]
 
 
 @given(st.integers(0, 60), st.integers(0, 60))
