@@ -1,7 +1,7 @@
 """ingo evaluate"""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +12,7 @@ from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, out, 
 from ingo_cli.inputs import Dates
 from ingo_filter import Message
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.learn.results import Progress
 from ingo_lexicon.workers import collect_less, open_executor
 from ingo_plugins.readers import read_for_learning, read_labelled
 from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
@@ -95,9 +96,7 @@ def evaluate(
         )
 
 
-def _flags(
-    messages: Sequence[Message], recipe: Recipe, executor: Executor, progress: Callable[[str, int, int], None]
-) -> list[bool]:
+def _flags(messages: Sequence[Message], recipe: Recipe, executor: Executor, progress: Progress) -> list[bool]:
     flags: list[bool] = []
     for batch, flagged in scan_in_chunks(messages, recipe, flags_only, executor):
         flags += (place in flagged for place in range(len(batch)))

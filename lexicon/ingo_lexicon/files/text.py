@@ -140,7 +140,7 @@ def _decoded(blocks: Iterator[bytes], name: str) -> Iterator[str]:
 
 
 def _encoding(head: bytes, name: str) -> str:
-    """UTF-8 if the bytes are that, or else the one encoding that they can be in."""
+    """UTF-8 if the bytes are that, or else the one encoding that they can be in. Going by looks misreads tiny files."""
     from charset_normalizer import from_bytes
 
     end = len(head)

@@ -1,7 +1,7 @@
 """Messages tokenised once, into flat arrays that every learner shares."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -14,11 +14,10 @@ from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import Folded, fold
 from ingo_lexicon.learn.arrays import NOBODY, Flags, Floats, Ints, Numbering, Texts, turns
 from ingo_lexicon.learn.chunks import LONGEST_TEXT, Kind, Word, read_chunk
+from ingo_lexicon.learn.results import Progress
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 from ingo_lexicon.workers import map_in_order
-
-Progress = Callable[[str, int, int], None]  # stage, done, total
 
 CHUNK_MESSAGES, _CHUNK_CHARACTERS = 5_000, 1_000_000
 FEW_CHUNKS = 3  # not worth starting workers for

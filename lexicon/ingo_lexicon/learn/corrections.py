@@ -1,4 +1,4 @@
-"""What a community teaches the harm score: corrections from its moderators, and polarity from its messages."""
+"""Correct the harm score from moderators' decisions."""
 
 import random
 from collections.abc import Iterable, Sequence

@@ -6,10 +6,10 @@ import numpy as np
 
 from ingo_lexicon.learn.arrays import Flags, Floats, Ints, thinning
 from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.corpus import Corpus, Progress
+from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.learn.findings import Finding, voices
 from ingo_lexicon.learn.ranking import Ranking, rank
-from ingo_lexicon.learn.results import TooLittleData
+from ingo_lexicon.learn.results import Progress, TooLittleData
 from ingo_lexicon.learn.signals import Signals, measure
 from ingo_lexicon.learn.surroundings import Surroundings
 from ingo_lexicon.packs import pack_terms

@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from ingo_lexicon.learn.arrays import Flags
+from ingo_lexicon.learn.arrays import NOBODY, Flags
 from ingo_lexicon.learn.chunks import LINK, MENTION, Kind
 from ingo_lexicon.learn.corpus import Corpus
 from ingo_lexicon.learn.embedding import word2vec
@@ -57,9 +57,9 @@ def hada(corpus: Corpus, coded: Flags, seed: int) -> list[Finding]:
 def nouns(corpus: Corpus, coded: Flags) -> Iterator[Finding]:
     """The baseline: every noun of the Bad corpus, the commonest first."""
     seeds = np.flatnonzero(coded)
-    companion = np.full(len(corpus), -1)
+    companion = np.full(len(corpus), NOBODY)
     companion[corpus.message_of(seeds)] = corpus.tokens[seeds]
-    uses = np.flatnonzero((companion >= 0).repeat(corpus.lengths) & (corpus.kinds == Kind.NOUN)[corpus.tokens])
+    uses = np.flatnonzero((companion != NOBODY).repeat(corpus.lengths) & (corpus.kinds == Kind.NOUN)[corpus.tokens])
     words = corpus.tokens[uses]
     counts = np.bincount(words)
     by_word = np.split(uses[np.argsort(words, kind="stable")], counts.cumsum())

@@ -10,7 +10,8 @@ from statistics import fmean, geometric_mean, pstdev
 from typing import NamedTuple
 
 from ingo_lexicon.folding import Folded, fold
-from ingo_lexicon.learn.corpus import FEW_CHUNKS, Progress, batches, silent
+from ingo_lexicon.learn.corpus import FEW_CHUNKS, batches, silent
+from ingo_lexicon.learn.results import Progress
 from ingo_lexicon.matching import Matcher, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.polarity import PolarityTable, content_words, phrases, worst_phrase

@@ -6,11 +6,11 @@ from concurrent.futures import Executor
 import numpy as np
 
 from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import Progress, read_corpus, silent
+from ingo_lexicon.learn.corpus import read_corpus, silent
 from ingo_lexicon.learn.evidence import people, trend
 from ingo_lexicon.learn.gini import Spread, days
 from ingo_lexicon.learn.likeness import Likeness
-from ingo_lexicon.learn.results import WordProfile
+from ingo_lexicon.learn.results import Progress, WordProfile
 from ingo_lexicon.matching import check_term, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import HARMLESS, Mode, Term, codewords

@@ -1,11 +1,14 @@
 """What a learning run takes and gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Mode
+
+Progress = Callable[[str, int, int], None]  # stage, done, total
 
 
 class TooLittleData(IngoError):

@@ -11,7 +11,7 @@ import numpy as np
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.learn.arrays import Flags
 from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import Corpus, Progress, read_corpus, silent
+from ingo_lexicon.learn.corpus import Corpus, read_corpus, silent
 from ingo_lexicon.learn.corrections import learn_corrections
 from ingo_lexicon.learn.discovery import discover
 from ingo_lexicon.learn.embedding import embed
@@ -20,7 +20,7 @@ from ingo_lexicon.learn.findings import Finding
 from ingo_lexicon.learn.gini import Spread
 from ingo_lexicon.learn.hada import hada, nouns
 from ingo_lexicon.learn.polarity import SeedProposal, learn_polarity
-from ingo_lexicon.learn.results import Decision, Learned, Suggestion, TooLittleData
+from ingo_lexicon.learn.results import Decision, Learned, Progress, Suggestion, TooLittleData
 from ingo_lexicon.learn.senses import learn_senses
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
@@ -42,11 +42,11 @@ def learn(
     top: int = 50,
     method: str = "default",
     seed: int = 0,
-    progress: Progress | None = None,
+    progress: Progress = silent,
     workers: AbstractContextManager[Executor | None] | None = None,
 ) -> Learned:
     """`terms` is every entry in force. The same input and seed give the same result."""
-    terms, progress, refused = tuple(terms), progress or silent, set(map(term_key, rejected))
+    terms, refused = tuple(terms), set(map(term_key, rejected))
     if method not in METHODS:
         raise IngoError(f"there is no method {method!r}: choose {', '.join(METHODS)}")
     if not codewords(terms):

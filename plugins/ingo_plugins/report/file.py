@@ -1,7 +1,7 @@
 """A report from scanning a file."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from datetime import date
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ingo_bot.store.cases import TermRecord
 from ingo_filter import Verdict
-from ingo_lexicon.learn.results import TooLittleData
+from ingo_lexicon.learn.results import Progress, TooLittleData
 from ingo_lexicon.message import Message
 from ingo_plugins.readers import DateOrder, OpenFile
 from ingo_plugins.readers.rows import to_maybe_labelled
@@ -19,8 +19,6 @@ from ingo_plugins.report.contents import Candidate, Report
 from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
 
 GRAVEST = 12
-
-Progress = Callable[[str, int, int], None]
 
 
 def report_file(
