@@ -82,10 +82,15 @@ class Upkeep:
     async def maintain(self) -> None:
         self.intake.windows.expire(self.store.now())
         for community in await self.store.communities():
-            if await self.store.read(community, Records.is_removed):  # the bot was stopped halfway through
-                await erase_community(self.store, community)
-            else:
-                await expire(self.store, community, self.settings)
+            try:
+                if await self.store.read(community, Records.is_removed):  # the bot was stopped halfway through
+                    await erase_community(self.store, community)
+                else:
+                    await expire(self.store, community, self.settings)
+            except StoreError:
+                raise
+            except Exception as error:  # one damaged row must not keep every later community's text
+                log_failure(f"Expiry in {community}", error)
         await self._scrub()
 
     def expire_now(self, community: str) -> None:

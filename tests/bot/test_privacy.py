@@ -39,7 +39,7 @@ async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_
         assert "rule 21" in await chat.run(line)
     await talk_and_decide(chat)
     chat.clock.advance(days=2)
-    await chat.bot.retrain_due()
+    await chat.bot.trainer.run_due()
     assert await collected(chat) == []
     assert learner.runs == []
     assert "No history" in await chat.run("add quuxel")
@@ -53,7 +53,7 @@ async def test_once_the_permission_is_withdrawn_what_was_collected_is_erased_and
     assert learner.runs[0].decisions
     chat.clock.advance(days=2)
     await chat.restart(discord_training_permission=False)
-    await chat.bot.retrain_due()
+    await chat.bot.trainer.run_due()
     await chat.say("said afterwards")
     material, archive = await chat.stored(lambda records: gather(records, chat.settings))
     assert (archive.messages(), material.decisions, material.held_out) == ([], [], [])
@@ -308,3 +308,26 @@ async def test_a_long_reader_defers_a_scrub_but_no_case(chat, monkeypatch):
         assert not forgetting.done()
     await forgetting
     assert blob not in chat.bytes_on_disk()
+
+
+@pytest.mark.parametrize(("writer", "kept"), [(ANN, True), (BOB, False)])
+async def test_a_case_keeps_no_clue_from_another_members_message(chat, writer, kept):
+    await chat.send(chat.post("cheap grams, discreet delivery, dm", writer))
+    await chat.send(chat.post("got snow, dm me", ANN))
+    case = await chat.stored(lambda records: records.cases.get(records.cases.count("open")))
+    clues = {word for finding in case.content.evidence for word, _ in finding.clues}
+    assert "dm" in clues
+    assert bool(clues & {"cheap", "grams", "discreet", "delivery"}) == kept
+
+
+async def test_damage_in_one_community_does_not_keep_anothers_text_from_expiring(chat, learner, expect_errors):
+    other = chat.neighbour()
+    for each in (chat, other):
+        await each.run("collect on")
+        await each.fill(SALES)
+    await chat.run("retrain")
+    with chat.database() as damaging:
+        damaging.execute("update suggestions set state = randomblob(100)")
+    chat.clock.advance(days=31)
+    await chat.bot.maintain()
+    assert await collected(other) == []

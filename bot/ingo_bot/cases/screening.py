@@ -1,6 +1,6 @@
 """Look at everything in a post that members see, and draft a case for what is found."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ingo_bot.cases.case import REPORTED, Case, Content, is_sure
@@ -10,6 +10,8 @@ from ingo_bot.events import Post
 from ingo_filter.verdict import Evidence, Verdict
 from ingo_lexicon.folding import fold
 from ingo_lexicon.message import Message
+from ingo_lexicon.senses import pack_senses
+from ingo_lexicon.senses.cues import earlier_words
 from ingo_lexicon.terms import Severity
 
 KEPT_EVIDENCE = 50
@@ -17,8 +19,10 @@ SEAM = 20  # characters
 
 
 def screen_message(community: Community, post: Post, lines: list[Line]) -> Case | None:
-    text, evidence = _read(community, post, context(lines))
+    earlier = context(lines)
+    text, evidence = _read(community, post, earlier)
     if evidence := _unexcused(community, text, evidence):
+        evidence = _with_own_clues(evidence, post, earlier)
         return _draft(community, post, text, evidence, kind="edit" if post.edited else "message")
     return _screen_split(community, post, lines)
 
@@ -54,6 +58,20 @@ def _read(community: Community, post: Post, earlier: list[Message]) -> tuple[str
             found += [e._replace(start=e.start + shift, end=e.end + shift) for e in hits]
         earlier.append(Message(extra, user=user))
     return text, Verdict.of(found, lambda _: 0).evidence
+
+
+def _with_own_clues(evidence: list[Evidence], post: Post, earlier: list[Message]) -> list[Evidence]:
+    """A clue from another member's message would outlive its deletion, and their forget-me."""
+    if not any(e.clues for e in evidence):
+        return evidence
+    own = [post.text, *post.extras, *(message.text for message in earlier if message.user == post.author.id)]
+    borrowed = _as_clues(message.text for message in earlier) - _as_clues(own)
+    return [e._replace(clues=tuple(clue for clue in e.clues if clue[0] not in borrowed)) for e in evidence]
+
+
+def _as_clues(texts: Iterable[str]) -> set[str]:
+    spellings = pack_senses().spellings
+    return {spellings.get(word, word) for text in texts for word in earlier_words(text)}
 
 
 def _screen_split(community: Community, post: Post, lines: list[Line]) -> Case | None:
