@@ -96,6 +96,17 @@ async def test_an_alert_whose_answer_was_lost_is_brought_up_to_date_and_joins_no
     assert "Confirmed" in chat.alerts[0]
 
 
+async def test_an_alert_that_was_found_is_not_lost_again_when_its_refresh_fails(chat):
+    chat.fail("post", 503, after_acting=True)
+    await chat.say("ann", "zorblax")
+    chat.fail("update", 503, after_acting=True)
+    for _ in range(2):
+        chat.let_minutes_pass()
+        await chat.settle()
+    assert len(chat.alerts) == 1
+    assert await chat.count("outbox") == 0
+
+
 async def test_discord_falls_back_on_the_nonce_where_it_may_not_read_the_history(discord):
     discord.fake.permissions &= ~PERMISSIONS["read_message_history"].bit
     await discord.restart()
@@ -118,10 +129,27 @@ async def test_a_warning_is_sent_again_only_if_it_surely_did_not_arrive(chat, st
     assert outcome in chat.alert
 
 
+@pytest.mark.parametrize("status", [429, 503])
+async def test_a_deletion_is_tried_again(chat, status):
+    id = await chat.say("ann", "zorblax")
+    chat.fail("delete", status, retry_after=60)
+    await chat.click(chat.alert, "Delete")
+    assert id in chat.fake.messages
+    chat.let_minutes_pass()
+    await chat.settle()
+    assert id not in chat.fake.messages
+    assert "Delete: done" in chat.alert
+
+
 async def test_a_dropped_connection_comes_back(chat):
     await chat.drop_connection()
     await chat.say("ann", "zorblax")
     assert "⟦zorblax⟧" in chat.alert
+
+
+async def test_discord_resumes_a_dropped_gateway_so_that_missed_events_are_sent_again(discord):
+    await discord.drop_connection()
+    assert [frame["op"] for frame in discord.fake.frames if frame["op"] != 1] == [2, 6]  # identify, and resume
 
 
 async def test_slack_asks_for_a_new_address_after_a_failed_connection(slack):

@@ -38,8 +38,10 @@ class Poster:
         )
         if card and not posting and job.kind == "case" and await self._group(id):
             return
-        if card and posting and not posting.message:
-            posting = posting._replace(message=await _find(community, posting, card))
+        if card and posting and not posting.message and (message := await _find(community, posting, card)):
+            # Written down at once: the refresh may take off the card what it was found by.
+            posting = posting._replace(message=message)
+            await self._store.write(id, lambda records: records.outbox.remember(job, posting))
         if card and posting and posting.message:
             await _update(community, posting.channel, posting.message, card)
             if job.kind == "batch":  # each of a raid's actions asks for a refresh

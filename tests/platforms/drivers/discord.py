@@ -119,7 +119,8 @@ class Discord(Driver):
 
     def fail(self, what, status, **details):
         names = {"post": "POST channels/_/messages", "find": "GET channels/_/messages"}
-        self.fake.fail((names | {"delete": "DELETE channels/_/messages/_"})[what], status, **details)
+        names |= {"update": "PATCH channels/_/messages/_", "delete": "DELETE channels/_/messages/_"}
+        self.fake.fail(names[what], status, **details)
 
     def let_minutes_pass(self):
         self.ahead += timedelta(minutes=5)

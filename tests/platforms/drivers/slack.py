@@ -113,7 +113,8 @@ class Slack(Driver):
 
     def fail(self, what, status, **details):
         details = details if status in (429, 503) else details | {"error": "restricted_action"}
-        names = {"post": "chat.postMessage", "find": "conversations.history", "delete": "chat.delete"}
+        names = {"post": "chat.postMessage", "find": "conversations.history"}
+        names |= {"update": "chat.update", "delete": "chat.delete"}
         self.fake.fail(names[what], status, **details)
 
     def let_minutes_pass(self):
