@@ -1,11 +1,13 @@
 """Outages and damage. Kills are tested through the real client libraries, in platforms/."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
 from bot.chat import SALES, Chat, words
 from ingo_bot.cases import intake
+from ingo_bot.monitoring import metrics
 from ingo_bot.platform import PlatformError
 from ingo_lexicon.errors import IngoError
 
@@ -47,6 +49,16 @@ async def test_an_action_is_tried_again_unless_it_was_undone_or_paused_meanwhile
     assert chat.service.actions == [("delete", "tried")]
 
 
+async def test_an_action_fails_after_nine_tries(chat):
+    chat.service.failures["delete"] = [PlatformError("503", temporary=True)] * 20
+    await chat.click(await chat.say("zorblax"), "Delete")
+    for _ in range(10):
+        chat.clock.advance(minutes=5)
+        await chat.bot.idle()
+    assert chat.service.calls.count("delete") == 9
+    assert "Delete: failed: 503" in words(chat.cards[0])
+
+
 async def test_with_the_moderators_channel_gone_alerts_wait_and_actions_go_on(chat):
     await chat.run("policy set drugs delete")
     chat.service.failures["post"] = [PlatformError("Unknown Channel")] * 100
@@ -59,6 +71,14 @@ async def test_with_the_moderators_channel_gone_alerts_wait_and_actions_go_on(ch
     await chat.run("setup #new")
     assert [posted.channel for posted in chat.service.posted] == ["new"] * 3
     assert "Unknown Channel" not in await chat.run("status")
+
+
+async def test_a_community_that_removed_the_bot_no_longer_counts_as_refusing_cards(chat):
+    chat.service.failures["post"] = [PlatformError("Missing Access")]
+    await chat.say("zorblax")
+    assert "ingo_channels_refusing 1" in await metrics(chat.bot)
+    await chat.bot.removed(chat.id)
+    assert "ingo_channels_refusing 0" in await metrics(chat.bot)
 
 
 async def test_a_deleted_card_blocks_nothing(chat):
@@ -100,6 +120,27 @@ async def test_overload_sheds_collection_first_and_is_bounded_and_visible(chat, 
     assert "has missed 2 here" in words(chat.cards[-1])
     status = await chat.run("status")
     assert "not collected, for overload, since the last start: 4" in status
+
+
+async def test_a_backlog_of_messages_sheds_collection_and_no_case(chat, monkeypatch, expect_errors):
+    monkeypatch.setattr(intake, "WAITING_MESSAGES", 2)
+    await chat.run("collect on")
+    with chat.database() as other:
+        other.execute("begin immediate")
+        await chat.fill([*SALES, ("eve", "zorblax")])
+    await chat.bot.idle()
+    assert chat.cards[-1].title == "Case #1: Drugs"
+    figures = set((await metrics(chat.bot)).splitlines())
+    assert {"ingo_collected_total 2", "ingo_shed_total 3", "ingo_missed_total 0"} < figures
+
+
+async def test_a_case_that_can_never_be_stored_is_not_dropped_silently(chat, expect_errors):
+    post = chat.post("zorblax")
+    await chat.send(post)
+    with chat.database() as other:
+        other.execute("update cases set state = '{}'")
+    assert "has missed 1 here" in words(await chat.send(replace(post, text="more zorblax", edited=True)))
+    assert "[zorblax]" in words(await chat.say("zorblax"))
 
 
 async def test_with_a_corrupt_model_terms_keep_matching(chat, learner, expect_errors):

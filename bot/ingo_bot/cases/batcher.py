@@ -12,11 +12,11 @@ BATCH = 200
 
 
 class Batcher(Generic[T]):
-    def __init__(self, write: Callable[[list[T]], Awaitable[None]]) -> None:
+    def __init__(self, write: Callable[[list[T]], Awaitable[None]], lose: Callable[[list[T]], None]) -> None:
+        """`lose` is told of what can never be written."""
         self.waiting: list[T] = []
         self.error: StoreError | None = None  # of the last write
-        self.lost = 0
-        self._write = write
+        self._write, self._lose = write, lose
         self._writing = asyncio.Lock()
         self._next: asyncio.Task[None] | None = None
 
@@ -44,5 +44,5 @@ class Batcher(Generic[T]):
                     self.error, self.waiting[:0] = error, batch
                     return
                 except Exception as error:  # trying these again would hold up all that follows
-                    self.lost += len(batch)
+                    self._lose(batch)
                     log_failure("Storing", error)

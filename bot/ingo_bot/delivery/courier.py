@@ -75,6 +75,8 @@ class Courier:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        if community:
+            self.refused.pop(community, None)
 
     def _wake(self, lane: Lane) -> None:
         self._woken.add(lane)
