@@ -166,10 +166,6 @@ class Bot:
         async with self._look_ups, asyncio.timeout(LOOK_UP_SECONDS):
             return await offload(self._executor or OneOffProcess, work, *arguments)
 
-    async def retrain_due(self) -> None:
-        """The scheduled job: retrain each community whose time has come."""
-        await self.trainer.run_due()
-
     async def maintain(self) -> None:
         """The scheduled job: erase what has expired."""
         await self.upkeep.maintain()

@@ -47,7 +47,7 @@ async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat)
     await chat.fill(trade_talk())
     chat.clock.advance(days=1)
     await chat.restart()
-    await chat.bot.retrain_due()
+    await chat.bot.trainer.run_due()
     await chat.bot.idle()
     await chat.run("approve quuxel")
     assert "“quuxel”" in await chat.run("check selling quuxel tonight dm me")
@@ -90,7 +90,7 @@ async def test_word_shows_how_words_are_used_and_ranks_them(chat):
 async def test_too_little_data_says_what_is_missing_once(chat):
     for _ in range(3):
         chat.clock.advance(days=1)
-        await chat.bot.retrain_due()
+        await chat.bot.trainer.run_due()
     await chat.bot.idle()
     [card] = chat.cards
     assert "needs 100 messages" in words(card)
@@ -154,14 +154,14 @@ async def test_a_proposed_seed_goes_through_the_queue(chat, learner):
 
 async def test_the_schedule_is_daily_catches_up_once_and_is_quiet_when_nothing_is_there(chat, learner):
     learner.finds = {"absent": Mode.ALWAYS}
-    await chat.bot.retrain_due()
+    await chat.bot.trainer.run_due()
     assert learner.runs == []
     await chat.stop()
     chat.clock.advance(days=5)
     await chat.start()
     await until(lambda: learner.runs)  # the real scheduler starts it
     await chat.bot.idle()
-    await chat.bot.retrain_due()
+    await chat.bot.trainer.run_due()
     assert len(learner.runs) == 1
     assert chat.cards == []
 
@@ -254,7 +254,7 @@ async def test_a_run_that_could_not_look_for_codewords_says_why_once(chat):
     await chat.fill((f"user{n % 9}", f"the film starts at {n}") for n in range(120))
     for _ in range(2):
         chat.clock.advance(days=1)
-        await chat.bot.retrain_due()
+        await chat.bot.trainer.run_due()
     await chat.bot.idle()
     [card] = chat.cards
     assert card.title == "Too little data to find new codewords yet"

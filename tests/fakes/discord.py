@@ -20,7 +20,7 @@ TOKEN = "OTAw.not.real"  # begins with the application's id, as real ones do
 APP, OWNER = "900", "1"
 SERVER, OTHER_SERVER = str(100 << 22), str(101 << 22)  # on different shards of two
 ROLES = {"bot": "10", "admins": "11", "helpers": "12"}
-VIEW, MANAGE_SERVER, ADMINISTRATOR = 1 << 10, 1 << 5, 1 << 3
+VIEW, MANAGE_SERVER = 1 << 10, 1 << 5
 MESSAGE_CONTENT = 1 << 19
 JOINED = "2026-01-01T00:00:00+00:00"
 

@@ -76,7 +76,7 @@ async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_
         assert "rule 21" in await chat.command("status")
         assert "No history" in await chat.command("add", term="basil")
         chat.ahead = timedelta(days=2)
-        await chat.bot.retrain_due()
+        await chat.bot.trainer.run_due()
 
         assert learners == []
         assert [await chat.count(table) for table in ("messages", "runs", "suggestions")] == [0, 0, 0]
