@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from math import exp, sqrt
+from math import exp, fsum, sqrt
 
 from ingo_lexicon.entries import Hit
 from ingo_lexicon.pieces import Pieces, WordPieces, compile_pieces, haystack
@@ -69,6 +69,6 @@ class HarmModel:
         """The log-odds before polarity."""
         text = haystack(passage, self.language)
         total = self.pieces.total(text) + corrections.total(text) if corrections else self.pieces.total(text)
-        listed = sum(self.kinds.get(kind, 0) for kind in kinds(hits)) if hits else 0
+        listed = fsum(self.kinds.get(kind, 0) for kind in kinds(hits)) if hits else 0
         register = (_POLITE_PRIOR if _POLITE.search(passage) else _PLAIN_PRIOR) if self.language == "ja" else 0
         return self.bias + register + scale(len(passage), self.language) * total + listed

@@ -73,7 +73,7 @@ class JapaneseMatcher:
                 for ending in "しさせ":
                     by_pattern[skeleton[:-2] + ending].append((entry, True))
         self._forms = list(by_pattern.values())
-        self._automaton = CharwiseDoubleArrayAhoCorasick(list(by_pattern))
+        self._automaton = CharwiseDoubleArrayAhoCorasick(list(by_pattern), use_prefilter=False)
 
     def find(self, folded: Folded) -> list[Hit]:
         text = folded.text

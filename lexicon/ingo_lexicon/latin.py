@@ -32,9 +32,10 @@ class LatinMatcher:
                 skeleton = _skeleton(_ascii(form))[entry.open_start : -1 if entry.open_end else None]
                 by_pattern[skeleton].append((entry, form))
         self._forms = list(by_pattern.values())
-        self._propose = DoubleArrayAhoCorasick(list(by_pattern)).find_overlapping
+        # A prefilter gains nothing here, and would cost each community 64 kB an automaton.
+        self._propose = DoubleArrayAhoCorasick(list(by_pattern), use_prefilter=False).find_overlapping
         loose = {pattern for forms in self._forms for entry, form in forms for pattern in _loose_patterns(entry, form)}
-        self._propose_loosely = DoubleArrayAhoCorasick(list(loose)).find if loose else lambda _: []
+        self._propose_loosely = DoubleArrayAhoCorasick(list(loose), use_prefilter=False).find if loose else lambda _: []
         self._words = frozenset(b" ".join(by_pattern).split())
 
     def find(self, text: str) -> list[Hit]:
@@ -115,10 +116,12 @@ def _forms(entry: Entry) -> list[str]:
 
 
 def _loose_patterns(entry: Entry, form: str) -> list[bytes]:
-    """A phrase needs no spaces around it: it is too long to turn up by chance."""
+    """A phrase needs no spaces around it: it is too long to turn up by chance, unless it begins as "f you" does."""
     typed = _ascii(form)
     if not typed.isalnum():
-        return [pattern for pattern in (loosened(typed), loosened(_skeleton(typed)).strip()) if len(pattern) > 2]
+        patterns = loosened(typed), loosened(_skeleton(typed)).strip()
+        edge = b" " * (typed[1:2] == b" " and not entry.open_start)
+        return [edge + pattern for pattern in patterns if len(pattern) > 2]
     if len(typed) > 2 or entry.open_start or entry.open_end:
         return [b" " * (not entry.open_start) + loosened(typed) + b" " * (not entry.open_end)]
     return []

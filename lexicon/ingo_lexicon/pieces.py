@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping
+from math import fsum
 from operator import itemgetter
 
 from daachorse import CharwiseDoubleArrayAhoCorasick
@@ -28,7 +29,8 @@ class Pieces:
 
     def __init__(self, weights: Mapping[str, float]) -> None:
         self._pieces, self._weight = list(weights), array("d", weights.values()).__getitem__
-        self._find = CharwiseDoubleArrayAhoCorasick(self._pieces).find_overlapping if weights else lambda _: []
+        automaton = CharwiseDoubleArrayAhoCorasick(self._pieces, use_prefilter=False) if weights else None
+        self._find = automaton.find_overlapping if automaton else lambda _: []
 
     def total(self, text: str) -> float:
         return sum(map(self._weight, set(map(_INDEX, self._find(text)))))
@@ -48,7 +50,8 @@ class WordPieces:
         self._heaviest = Memo(self._heaviest_part, len(weights))
 
     def total(self, text: str) -> float:
-        return sum(map(self._weigh, set(text.split())), self._pairs.total(text))
+        # A set's order differs between processes, and so would a plain sum's last digits.
+        return fsum(map(self._weigh, set(text.split()))) + self._pairs.total(text)
 
     def find(self, text: str) -> list[Piece]:
         """The pairs, and each word with its whole weight under the name of its heaviest part."""

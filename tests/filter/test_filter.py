@@ -1,5 +1,6 @@
 import json
 import math
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +110,16 @@ def test_threads_can_share_a_filter():
     shared, texts = Filter(), [case["text"] for case in CASES] * 5
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(shared.check, texts)) == list(map(shared.check, texts))
+
+
+def test_every_process_gives_the_same_verdict_to_the_last_digit():
+    script = "import json, sys, ingo_filter; print(ascii([*map(ingo_filter.Filter().check, json.load(sys.stdin))]))"
+    texts = json.dumps([*(case["text"] for case in CASES), " ".join(case["text"] for case in CASES)])
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], input=texts, text=True, env=os.environ | seed)
+        for seed in ({"PYTHONHASHSEED": "1"}, {"PYTHONHASHSEED": "2"})
+    )
+    assert first.split("Verdict") == second.split("Verdict")
 
 
 @given(MESSAGES, st.lists(MESSAGES, max_size=2))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import islice, repeat
+from math import fsum
 from operator import itemgetter, mul
 from typing import NamedTuple
 
@@ -134,7 +135,7 @@ class Judge:
             tables += [self._learned.tables[learned]] if learned else []
             weights = [table.get(NEARBY, {}).get for table in tables]
             pulls = {
-                passage: sum([sum(filter(_positive, filter(None, map(weight, words)))) for weight in weights])
+                passage: sum([fsum(filter(_positive, filter(None, map(weight, words)))) for weight in weights])
                 for passage, words in distinct.items()
             }
             own = [pulls[passage] for passage in passages]
