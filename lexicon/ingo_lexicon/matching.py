@@ -1,7 +1,6 @@
 """Find a lexicon's terms in folded text."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from ingo_lexicon.characters import HIRAGANA
 from ingo_lexicon.entries import Entry, Hit
@@ -9,12 +8,12 @@ from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import Folded
 from ingo_lexicon.japanese import SKELETON, JapaneseMatcher
 from ingo_lexicon.latin import LatinMatcher
+from ingo_lexicon.patterns import PatternMatcher, compile_pattern
 from ingo_lexicon.terms import Mode, Term
 
 __all__ = ["LONGEST_TERM", "Hit", "Matcher", "check_term", "term_key"]
 
 LONGEST_TERM = 260  # Discord's limit for an AutoMod pattern
-_REGEX_MEMORY = 1 << 20
 
 
 class Matcher:
@@ -29,9 +28,10 @@ class Matcher:
         self._terms = {key: entry.term for key, entry in entries.items()}
         self._base = base
         self._overridden = {*hidden, *filter(None, map(base._listed, entries))} if base else set()
-        self._patterns = [(e.term, _compile(e.term)) for e in entries.values() if e.term.is_regex]
+        patterns = [e.term for e in entries.values() if e.term.is_regex]
         latin = [e for e in entries.values() if not e.term.is_regex and e.text.isascii()]
         others = [e for e in entries.values() if not e.term.is_regex and not e.text.isascii()]
+        self._patterns = PatternMatcher(patterns) if patterns else None
         self._latin = LatinMatcher(latin) if latin else None
         self._japanese = JapaneseMatcher(others) if others else None
 
@@ -70,8 +70,8 @@ class Matcher:
         hits = self._latin.find(text) if self._latin else []
         if self._japanese and not text.isascii():
             hits += self._japanese.find(folded)
-        for term, pattern in self._patterns:
-            hits += [Hit(term, *match.span()) for match in pattern.finditer(text) if match.end() > match.start()]
+        if self._patterns:
+            hits += self._patterns.find(text)
         if self._base:
             hits += [hit for hit in self._base._find_all(folded) if hit.term not in self._overridden]
         return hits
@@ -101,7 +101,7 @@ def _checked(term: Term) -> Entry:
         )
     entry = Entry.of(term)
     if term.is_regex:
-        if _compile(term).search(""):
+        if compile_pattern(term).search(""):
             raise IngoError(
                 f"the pattern {term.text} matches every message", japanese=f"{term.text} はすべての投稿に一致します"
             )
@@ -111,19 +111,3 @@ def _checked(term: Term) -> Entry:
             japanese=f"「{term.text}」には文字・数字・絵文字がありません。記号だけの語は /正規表現/ で書いてください",
         )
     return entry
-
-
-def _compile(term: Term) -> Any:
-    import re2
-
-    options = re2.Options()
-    options.case_sensitive, options.log_errors, options.max_mem = False, False, _REGEX_MEMORY
-    try:
-        return re2.compile(term.text[1:-1], options)
-    except (re2.error, UnicodeError) as error:
-        reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
-        place = str(reason).partition(": ")[2] or term.text[1:-1]
-        raise IngoError(
-            f"the pattern {term.text} is not valid RE2 syntax: {reason}",
-            japanese=f"{term.text} の「{place}」は、RE2 の正規表現として使えません",
-        ) from None

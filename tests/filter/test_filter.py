@@ -1,6 +1,7 @@
 import json
 import math
 import os
+import random
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -112,14 +113,15 @@ def test_threads_can_share_a_filter():
         assert list(pool.map(shared.check, texts)) == list(map(shared.check, texts))
 
 
-def test_every_process_gives_the_same_verdict_to_the_last_digit():
+def test_every_process_gives_the_same_verdict():
     script = "import json, sys, ingo_filter; print(ascii([*map(ingo_filter.Filter().check, json.load(sys.stdin))]))"
-    texts = json.dumps([*(case["text"] for case in CASES), " ".join(case["text"] for case in CASES)])
-    first, second = (
+    rng, emoji = random.Random(0), [term.text for term in Filter().terms if len(term.text) == 1 and term.text > "🌀"]
+    texts = json.dumps(["".join(rng.choices(emoji, k=4000)) for _ in range(20)])  # among so many hits, some tie
+    answers = {
         subprocess.check_output([sys.executable, "-c", script], input=texts, text=True, env=os.environ | seed)
-        for seed in ({"PYTHONHASHSEED": "1"}, {"PYTHONHASHSEED": "2"})
-    )
-    assert first.split("Verdict") == second.split("Verdict")
+        for seed in ({"PYTHONHASHSEED": number} for number in "123")
+    }
+    assert len(answers) == 1
 
 
 @given(MESSAGES, st.lists(MESSAGES, max_size=2))

@@ -1,4 +1,5 @@
 import pytest
+import re2
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -90,6 +91,23 @@ def test_a_word_is_read_alike_wherever_it_stands_in_a_long_sentence(text, found)
     terms = [Term("殴る"), Term("カス")]
     for length in range(285, 305):
         assert marks(terms, ("今日も明日も" * 60)[-length:] + text + "今日も明日も" * 10) == found
+
+
+PATTERNS = [r"/^ab/", r"/b\z/", r"/\bba\b/", r"/(?m)^a$/", r"/(?P<x>a)B+/", r"/(?P<x>野)菜?/", r"/\Qa b/", "/a.b|菜/"]
+
+
+@given(st.text("ab \n野菜", max_size=12))
+def test_patterns_find_together_what_each_finds_alone(text):
+    folded = fold(text)
+    alone = {
+        (pattern, *match.span()) for pattern in PATTERNS for match in re2.finditer("(?i)" + pattern[1:-1], folded.text)
+    }
+    assert {(hit.term.text, hit.start, hit.end) for hit in Matcher(map(Term, PATTERNS)).find(folded)} == alone
+
+
+def test_patterns_too_large_to_search_together_still_match():
+    terms = [Term(rf"/{number}:\pL{{30}}/") for number in range(20)]
+    assert marks(terms, "so 7:" + "é語" * 15) == ["7:" + "é語" * 15]
 
 
 def test_each_repeat_is_marked():

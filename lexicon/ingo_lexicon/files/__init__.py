@@ -27,7 +27,7 @@ __all__ = [
 FORMATS = {"csv": ".csv", "words": ".txt", "automod": ".txt"}  # and the suffix of each
 LARGEST_LEXICON = 16 << 20  # bytes
 MOST_TERMS = 250_000
-MOST_PATTERNS = 1000  # each is tried on every message
+MOST_PATTERNS = 1000  # each may have to be tried on every message
 
 _MODES = {mode.value: mode for mode in Mode}
 _SEVERITIES = {str(severity): severity for severity in Severity}

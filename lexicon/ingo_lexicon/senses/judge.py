@@ -43,8 +43,6 @@ _MOST_AGAINST = 2.0
 _SMALL_TALK = 0.7  # any talk leans this far against, which says nothing
 _EARLIER_SHARE = 0.9
 
-_positive = (0.0).__lt__
-
 Clues = tuple[tuple[str, float], ...]
 Source = tuple[Senses, Scopes]
 
@@ -135,7 +133,7 @@ class Judge:
             tables += [self._learned.tables[learned]] if learned else []
             weights = [table.get(NEARBY, {}).get for table in tables]
             pulls = {
-                passage: sum([fsum(filter(_positive, filter(None, map(weight, words)))) for weight in weights])
+                passage: fsum([pull for weight in weights for pull in filter(None, map(weight, words)) if pull > 0])
                 for passage, words in distinct.items()
             }
             own = [pulls[passage] for passage in passages]
