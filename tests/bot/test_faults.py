@@ -143,6 +143,16 @@ async def test_a_case_that_can_never_be_stored_is_not_dropped_silently(chat, exp
     assert "[zorblax]" in words(await chat.say("zorblax"))
 
 
+async def test_a_case_that_can_never_be_stored_takes_no_other_with_it(chat, expect_errors):
+    post = chat.post("zorblax")
+    await chat.send(post)
+    with chat.database() as other:
+        other.execute("update cases set state = '{}'")
+    posts = chat.post("zorblax before"), replace(post, text="more zorblax", edited=True), chat.post("zorblax after")
+    await asyncio.gather(*map(chat.bot.receive, posts))
+    assert (chat.bot.counts["cases"], chat.bot.intake.missed.total()) == (3, 1)
+
+
 async def test_with_a_corrupt_model_terms_keep_matching(chat, learner, expect_errors):
     await chat.run("collect on")
     await chat.fill(SALES)

@@ -1,6 +1,7 @@
 """Write many small things in few transactions, and keep them while the database is out of reach."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
@@ -33,8 +34,10 @@ class Batcher(Generic[T]):
             self._next = None
             if not self.waiting:
                 self.error = None
-            for _ in range(0, len(self.waiting), BATCH):
-                batch, self.waiting[:BATCH] = self.waiting[:BATCH], []
+            sizes = [BATCH] * math.ceil(len(self.waiting) / BATCH)
+            while sizes and self.waiting:
+                size = sizes.pop()
+                batch, self.waiting[:size] = self.waiting[:size], []
                 try:
                     await self._write(batch)
                     self.error = None
@@ -43,6 +46,10 @@ class Batcher(Generic[T]):
                         log_failure("Storing", error)
                     self.error, self.waiting[:0] = error, batch
                     return
-                except Exception as error:  # trying these again would hold up all that follows
-                    self._lose(batch)
-                    log_failure("Storing", error)
+                except Exception as error:
+                    if len(batch) > 1:  # one at a time, so that the one at fault takes no other with it
+                        self.waiting[:0] = batch
+                        sizes += [1] * len(batch)
+                    else:  # trying it again would hold up all that follows
+                        self._lose(batch)
+                        log_failure("Storing", error)
