@@ -72,3 +72,8 @@ def test_a_profile_waits_for_no_training_library():
     script = "import sys, ingo_lexicon.learn.profile; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert {"numpy", "scipy", "gensim", "sklearn"} & set(loaded) == {"numpy"}
+
+
+def test_messages_of_one_instant_have_no_trend():
+    messages = [Message("tea now", time=START), Message("tea too", time=START.replace(microsecond=1))]
+    assert profile_words(messages, ["tea"], [])[0].trend == ()

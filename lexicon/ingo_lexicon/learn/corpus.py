@@ -63,9 +63,9 @@ class Corpus:
 
     @cached_property
     def period(self) -> tuple[float, float] | None:
-        """The first and last time, if they differ."""
+        """The first and last time, if they are a second or more apart."""
         times = self.times[~np.isnan(self.times)]
-        return (times.min(), times.max()) if len(times) and np.ptp(times) else None
+        return (times.min(), times.max()) if len(times) and np.ptp(times) >= 1 else None
 
     @cached_property
     def previous(self) -> Ints:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import logsumexp
 
 from ingo_lexicon.learn.arrays import Flags, Floats, Ints
 from ingo_lexicon.learn.signals import USUAL_BAR, Signals
@@ -87,5 +88,5 @@ def rank(signals: Signals, weights: Weights | None = None) -> Ranking:
     )
     convincing = substitutes & (plain.evidence * slot > _ENOUGH_EVIDENCE) & (s.known_context > _ENOUGH_CONTEXT)
     convincing &= ungrammatical < _UNGRAMMATICAL
-    scores = np.log(np.exp(camouflage) + w.likeness * np.exp(kinship)) - w.grammar * ungrammatical
+    scores = logsumexp([camouflage, kinship], axis=0, b=[[1], [w.likeness]]) - w.grammar * ungrammatical
     return Ranking(scores, plain, convincing, companions, relatedness)
