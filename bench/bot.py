@@ -172,7 +172,7 @@ def soak(data):
             for minute in range(1, SOAK_DAYS + 1):
                 await bot.command_line(bot.admin, "retrain")
                 figures = await bot.phase(SOAK_RATE * SOAK_DAY, SOAK_RATE)
-                await bot.maintain()
+                await bot.upkeep.maintain()
                 print(f"Minute {minute}: {resident_megabytes():.0f} MB; {await bot.models()}; {figures}", flush=True)
 
     print("Target: flat memory")

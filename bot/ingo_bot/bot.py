@@ -166,10 +166,6 @@ class Bot:
         async with self._look_ups, asyncio.timeout(LOOK_UP_SECONDS):
             return await offload(self._executor or OneOffProcess, work, *arguments)
 
-    async def maintain(self) -> None:
-        """The scheduled job: erase what has expired."""
-        await self.upkeep.maintain()
-
     async def idle(self) -> None:
         """Wait until all is stored, no run or erasure is going, and the outbox has sent what is due."""
         while True:

@@ -179,7 +179,7 @@ async def test_a_raid_can_be_dealt_with_at_once(chat):
 async def test_a_report_reaches_the_moderators_though_the_messages_first_case_expired(chat):
     await chat.send(post := chat.post("zorblax"))
     chat.clock.advance(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     await chat.bot.report(chat.caller(BOB), post)
     assert "reported by a member" in await chat.run("queue")
 

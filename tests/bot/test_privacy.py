@@ -58,7 +58,7 @@ async def test_once_the_permission_is_withdrawn_what_was_collected_is_erased_and
     material, archive = await chat.stored(lambda records: gather(records, chat.settings))
     assert (archive.messages(), material.decisions, material.held_out) == ([], [], [])
     assert len(learner.runs) == 1
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     assert await collected(chat) == []
     assert "No history" in await chat.run("add weather")
 
@@ -75,7 +75,7 @@ async def test_a_discord_server_without_permission_gets_suggestions_from_a_file(
     await chat.click(chat.cards[0], "Approve")
     assert await chat.say("quuxel")
     chat.clock.advance(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     assert await chat.stored(lambda records: records.suggestions.all()[0].suggestion.examples) == ()
 
 
@@ -141,12 +141,12 @@ async def test_text_expires_and_the_statistics_stay(chat):
     chat.clock.advance(days=29)
     await chat.say("recent")
     chat.clock.advance(days=2)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     assert await collected(chat) == ["recent"]
     assert not any(blob in chat.bytes_on_disk() for blob in blobs)
     assert "No case is open" in await chat.run("queue")
     chat.clock.advance(days=90)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     assert await chat.stored(lambda records: records.cases.get(1).author) == ""
     assert "zorblax: 100%" in await chat.run("stats")
 
@@ -199,7 +199,7 @@ async def test_removing_the_bot_erases_that_community_alone(chat, learner, inter
     await chat.run("retrain")
     if interrupted:
         await chat.bot.store.write(chat.id, lambda records: records.mark_removed())
-        await chat.bot.maintain()
+        await chat.bot.upkeep.maintain()
     else:
         await chat.bot.removed(chat.id)
     assert chat.id.encode() not in chat.bytes_on_disk()
@@ -224,7 +224,7 @@ async def test_a_model_goes_after_forget_me_though_learning_ends_before_the_next
     await chat.run("forget-me", ANN)
     if ending == "permission":
         await chat.restart(discord_training_permission=False)
-        await chat.bot.maintain()
+        await chat.bot.upkeep.maintain()
         await chat.bot.idle()
     else:
         await chat.run(ending)
@@ -237,7 +237,7 @@ async def test_forget_me_reaches_models_whose_text_has_expired_in_the_store(chat
     await chat.fill(SALES)
     await chat.run("retrain")
     chat.clock.advance(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     await chat.run("forget-me", BOB)
     await chat.run("retrain")
     assert "built-in model is in service" in await chat.run("rollback")
@@ -257,7 +257,7 @@ async def test_expired_text_leaves_every_card_that_quoted_it(chat, learner):
     assert not chat.cards[0].quotes
     assert sum(bool(card.quotes) for card in chat.cards) == 4  # the suggestion, the case, its appeal and the raid
     chat.clock.advance(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     await chat.bot.idle()
     assert not any(card.quotes for card in chat.cards)
 
@@ -270,7 +270,7 @@ async def test_a_deleted_message_leaves_the_suggestion_that_quoted_it(chat, lear
     assert "gymnasium" in words(chat.cards[0])
     await chat.bot.deleted(chat.id, "general", ["regretted"])
     await chat.bot.intake.flush()
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     await chat.bot.idle()
     assert [quote.text for quote in chat.cards[0].quotes] == ["who has quuxel", "fresh quuxel today"]
 
@@ -329,5 +329,5 @@ async def test_damage_in_one_community_does_not_keep_anothers_text_from_expiring
     with chat.database() as damaging:
         damaging.execute("update suggestions set state = randomblob(100)")
     chat.clock.advance(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     assert await collected(other) == []

@@ -47,7 +47,7 @@ async def test_text_expires(chat):
     await chat.command("collect", state="on")
     await chat.say("ann", "marmalade zorblax")
     chat.ahead = timedelta(days=31)
-    await chat.bot.maintain()
+    await chat.bot.upkeep.maintain()
     await chat.settle()
     assert await chat.count("messages") == 0
     assert "The text has been erased" in chat.alert

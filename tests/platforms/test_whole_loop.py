@@ -91,7 +91,7 @@ async def test_withdrawing_discords_permission_stops_learning(discord):
     learners = []
     discord.settings, discord.executor, discord.ahead = {}, lambda: learners.append("started"), timedelta(days=2)
     await discord.restart()
-    await discord.bot.maintain()
+    await discord.bot.upkeep.maintain()
     await discord.say("ann", "good morning")
     assert "rule 21" in await discord.command("retrain")
     assert (learners, await discord.count("messages")) == ([], 0)

@@ -17,8 +17,6 @@ from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Mode
 from ingo_lexicon.workers import open_executor
 
-WORDS, SEEDS = 10, 3  # the most that one run proposes
-
 
 @dataclass(frozen=True)
 class Result:
@@ -65,8 +63,7 @@ def review(material: Material, learned: Learned, history: Sequence[Message], cha
             found.worth_review and key not in listed and not {(key, False), (key, found.mode is Mode.SEED)} & in_force
         )
 
-    chosen = [*filter(is_news, learned.suggestions)][:WORDS] + [*filter(is_news, learned.seeds)][:SEEDS]
-    proposals = [Proposal(suggestion=found) for found in chosen]
+    proposals = [Proposal(suggestion=found) for found in filter(is_news, learned.suggestions + learned.seeds)]
     results = backtest(history, [proposal.term for proposal in proposals], material.terms, model)
     for proposal in proposals:
         if result := results.get(proposal.term):
