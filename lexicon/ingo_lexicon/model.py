@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.packed import Packed
+from ingo_lexicon.packed import Packed, PackedNames
 from ingo_lexicon.polarity import PolarityTable
 from ingo_lexicon.senses import Senses
 from ingo_lexicon.senses.dictionary import Table
@@ -68,8 +68,7 @@ def _senses(stored: dict[str, Any]) -> Senses:
         scope: {sys.intern(role): Packed(_weights(weights)) for role, weights in table.items()}
         for scope, table in stored["tables"].items()
     }
-    # Every model names its classes alike, so they share those strings.
-    return Senses(tables, Packed({word: sys.intern(names) for word, names in stored["classes"].items()}))
+    return Senses(tables, PackedNames(stored["classes"]))
 
 
 def _weights(stored: dict[str, Any]) -> dict[str, float]:

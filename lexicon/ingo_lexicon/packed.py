@@ -2,37 +2,41 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
-from typing import TypeVar
+from functools import lru_cache
+from itertools import chain
+from typing import Any, TypeVar
 from zlib import crc32
 
 Value = TypeVar("Value", bound=Hashable)
 
 _BEFORE, _BETWEEN = b"\xff", b"\xfe"  # no UTF-8 text has these bytes
-_BUCKET = 32  # entries
+_BUCKET = 64  # entries
 
 
 class Packed(Mapping[str, Value]):
-    """About 14 bytes an entry, where a dict and its strings take over 100. It suits values that often repeat.
+    """About 11 bytes an entry, where a dict and its strings take over 100. It suits values that often repeat.
 
-    An entry is its key, then its value's number as one character. They lie end to end in a hash table's buckets.
+    An entry is its key, then a character for each part of its value. They lie end to end in a hash table's buckets.
     """
 
-    __slots__ = "_buckets", "_size", "_values"
+    __slots__ = "_buckets", "_parts", "_size"
 
     def __init__(self, entries: Mapping[str, Value]) -> None:
-        self._size, self._values = len(entries), [value for value, _ in Counter(entries.values()).most_common()]
-        numbers = {value: _encoded(chr(number)) for number, value in enumerate(self._values)}
+        uses = Counter(chain.from_iterable(map(self._split, entries.values())))
+        self._size, self._parts = len(entries), tuple(_shared(part) for part, _ in uses.most_common())
+        numbers = {part: _encoded(chr(number)) for number, part in enumerate(self._parts)}
         buckets = [bytearray() for _ in range(self._size // _BUCKET + 1)]
         for key, value in entries.items():
             head = _head(key)
-            buckets[crc32(head) % len(buckets)] += head + numbers[value]
+            buckets[crc32(head) % len(buckets)] += head + b"".join(map(numbers.__getitem__, self._split(value)))
         self._buckets = tuple(map(bytes, buckets))
 
     def __getitem__(self, key: str) -> Value:
         head = _head(key)
-        if not (rest := self._bucket(head).partition(head)[2]):
+        _, found, rest = self._bucket(head).partition(head)
+        if not found:
             raise KeyError(key)
-        return self._values[ord(_decoded(rest.partition(_BEFORE)[0]))]
+        return self._join([self._parts[ord(number)] for number in _decoded(rest.partition(_BEFORE)[0])])
 
     def __contains__(self, key: object) -> bool:
         return isinstance(key, str) and (head := _head(key)) in self._bucket(head)
@@ -46,6 +50,30 @@ class Packed(Mapping[str, Value]):
 
     def _bucket(self, head: bytes) -> bytes:
         return self._buckets[crc32(head) % len(self._buckets)]
+
+    def _split(self, value: Value) -> list[Value]:
+        return [value]
+
+    def _join(self, parts: list[Value]) -> Value:
+        return parts[0]
+
+
+class PackedNames(Packed[str]):
+    """For values that are names with spaces between, where the names repeat and their combinations do not."""
+
+    __slots__ = ()
+
+    def _split(self, value: str) -> list[str]:
+        return value.split()
+
+    def _join(self, parts: list[str]) -> str:
+        return " ".join(parts)
+
+
+@lru_cache(maxsize=20_000, typed=True)
+def _shared(part: Any) -> Any:
+    """Weights are rounded and classes are numbered, so all models draw on the same few thousand."""
+    return part
 
 
 def _head(key: str) -> bytes:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ingo_filter import Filter, Mode, Term
 from ingo_lexicon.learn.run import learn
 from ingo_lexicon.model import BadModel, Model
-from ingo_lexicon.packed import Packed
+from ingo_lexicon.packed import Packed, PackedNames
 from ingo_lexicon.senses import Senses
 from learn.chats import ENGLISH, JAPANESE, chat, known_terms
 
@@ -22,6 +22,11 @@ def test_a_packed_table_is_the_dict_that_it_was_made_from(entries, other):
     packed = pickle.loads(pickle.dumps(Packed(entries)))
     assert list(packed.items()) == sorted(entries.items())
     assert (len(packed), other in packed, packed.get(other)) == (len(entries), other in entries, entries.get(other))
+
+
+@given(st.dictionaries(KEYS, st.lists(st.sampled_from(["#c1", "#t0+2", "#名詞"])).map(" ".join), max_size=200))
+def test_packed_names_come_back_in_their_order(entries):
+    assert pickle.loads(pickle.dumps(PackedNames(entries))) == entries
 
 
 def test_a_packed_table_can_have_many_values():
@@ -39,7 +44,7 @@ def test_a_loaded_model_gives_the_same_verdicts_and_is_stored_alike():
 
 
 def test_a_loaded_model_takes_under_twenty_bytes_a_word():
-    classes = {f"語{number}": f"#c{number % 100}" for number in range(20_000)}
+    classes = {f"語{number}": f"#c{number % 100} #t{number % 199}" for number in range(20_000)}
     data = Model(senses=Senses(classes=classes)).to_bytes()
     tracemalloc.start()
     loaded, (size, _) = [Model.from_bytes(data) for _ in range(3)], tracemalloc.get_traced_memory()
