@@ -28,7 +28,7 @@ _CLUSTER_SIZE = 25
 _BANDS_A_BIT = 1.5
 _PLAIN_WEIGHT = 0.3
 _MISS_COST = 2.0  # a moderator has said that these words are codewords here
-_MOST_CLASSED, _MOST_WEIGHTS = 16_000, 8_000  # a bot holds a model for each of its communities
+_MOST_CLASSED, _MOST_WEIGHTS = 10_000, 16_000  # a bot holds a model for each of its communities
 
 
 def learn_senses(
