@@ -1,14 +1,19 @@
 """What each detector adds, how polarity helps an unfamiliar community, and how Hatakeyama's seed sets do."""
 
+from unittest.mock import patch
+
 from bench.common import ROOT, held_out, table_row
+from ingo_bot.config import THRESHOLDS
 from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.detectors.polarity import LEARNED_WEIGHT
 from ingo_lexicon.folding import fold
+from ingo_lexicon.harm import PASSAGE
 from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
 from ingo_lexicon.learn.packs.harm import fit_harm, training_rows
 from ingo_lexicon.learn.polarity import Counts, learn_polarity
-from ingo_lexicon.packs import pack_matcher, pack_terms
+from ingo_lexicon.packs import pack_matcher, pack_screen, pack_terms
 from ingo_lexicon.polarity import worst_phrase
+from ingo_lexicon.screen import Screen
 
 TRAINING = ROOT / "lexicon" / "training"
 SIGNALS = ("term", "sense", "harm", "polarity")
@@ -49,6 +54,21 @@ def detectors(data):
             table_row(f"{name}, flags per 10,000", *(f"{1e4 * sum(flags) / len(flags):.1f}" for flags in columns))
 
 
+def screen(data):
+    """What the screen before the harm score lets through, and the flags that it costs."""
+    table_row("Set", "Passes the screen", "Flags without it", "Lost", "At high sensitivity", "Lost")
+    for name in ("ja-chat", "ja-slack", "ja-abuse-test", "en-chat", "en-forums", "en-abuse-test"):
+        texts, check = [row["text"] for row in held_out(data, name)], Filter().check
+        passing = sum(pack_screen(name[:2]).suspects(fold(text).text[:PASSAGE]) for text in texts)
+        screened, counts = [check(text).score for text in texts], []
+        with patch.object(Screen, "suspects", lambda *_: True):
+            whole = [check(text).score for text in texts]
+        for bar in (THRESHOLDS["normal"], THRESHOLDS["high"]):
+            flags = [score >= bar for score, unscreened in zip(screened, whole, strict=True) if unscreened >= bar]
+            counts += len(flags), flags.count(False)
+        table_row(name, f"{passing / len(texts):.0%}", *counts)
+
+
 def unfamiliar(data):
     """The harm score never sees the board, and polarity is counted in the board's text without its labels."""
     everything = list(training_rows(data, TRAINING, "ja"))
@@ -83,4 +103,4 @@ def seeds(data):
         table_row(number, len(kinds), len(counts.seed_uses), counts.seeded.total(), *figures)
 
 
-PARTS = (detectors, unfamiliar, seeds)
+PARTS = (detectors, screen, unfamiliar, seeds)
