@@ -4,6 +4,8 @@ import asyncio
 import os
 import random
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import BrokenExecutor
 from functools import partial
@@ -276,3 +278,8 @@ async def test_a_worker_gives_way_to_the_bot(monkeypatch):
     assert await offload(OneOffProcess, os.nice, 0) >= 10
     await offload(partial(OneOffProcess, when_idle=True), int)
     assert asked == [os.SCHED_IDLE]
+
+
+def test_a_worker_whose_job_is_cancelled_before_it_is_sent_leaves_quietly():
+    done = subprocess.run([sys.executable, "-m", "ingo_bot.learning.worker"], input=b"", capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

@@ -15,7 +15,10 @@ def main() -> None:
     collect_less()
     with os.fdopen(os.dup(1), "wb") as results:
         os.dup2(2, 1)  # whatever a library prints must not mix with the result
-        work, arguments, keywords = pickle.load(sys.stdin.buffer)
+        try:
+            work, arguments, keywords = pickle.load(sys.stdin.buffer)
+        except EOFError:  # the job was cancelled before it was sent
+            return
         threading.Thread(target=_exit_with_bot, daemon=True).start()
         try:
             outcome: tuple[object, Exception | None] = work(*arguments, **keywords), None
