@@ -1,4 +1,4 @@
-"""A first look at a passage, which spares nine in ten of them the whole harm score."""
+"""A first look at a passage, which spares most of a chat the whole harm score."""
 
 from array import array
 from collections.abc import Callable
