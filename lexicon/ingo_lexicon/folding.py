@@ -83,7 +83,7 @@ _MARKUP = (
     *(Replace(re.compile(rf"([{mark}])\1([^\s*_~]{{1,40}})\1\1"), _SECOND, mark * 2) for mark in "*_~"),
     # Left in, the end of a bold phrase would read as a mask.
     Replace(re.compile(r"\*\*(?<![\w*]..)(\w[^*]{1,400})\*\*(?![\w*])"), _FIRST, "**"),
-    Replace(re.compile("( )  *"), _FIRST, "  "),
+    Replace(re.compile("( ) +"), _FIRST, "  "),
 )
 _STEPS: tuple[Step, ...] = (
     Replace(re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda match: _DECODED[match[0]], "%"),

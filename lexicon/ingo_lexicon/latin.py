@@ -116,12 +116,10 @@ def _forms(entry: Entry) -> list[str]:
 
 
 def _loose_patterns(entry: Entry, form: str) -> list[bytes]:
-    """A phrase needs no spaces around it: it is too long to turn up by chance, unless it begins as "f you" does."""
+    """A phrase needs no spaces around it: it is too long to turn up by chance."""
     typed = _ascii(form)
     if not typed.isalnum():
-        patterns = loosened(typed), loosened(_skeleton(typed)).strip()
-        edge = b" " * (typed[1:2] == b" " and not entry.open_start)
-        return [edge + pattern for pattern in patterns if len(pattern) > 2]
+        return [pattern for pattern in (loosened(typed), loosened(_skeleton(typed)).strip()) if len(pattern) > 2]
     if len(typed) > 2 or entry.open_start or entry.open_end:
         return [b" " * (not entry.open_start) + loosened(typed) + b" " * (not entry.open_end)]
     return []

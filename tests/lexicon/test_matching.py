@@ -20,6 +20,7 @@ TEXTS = {
     "meth": "«m€th»;«m е t h»;5€ meh",
     "god": "«gooood»;good",
     "kill you": "«kill  you»;«k1ll y0u»;«kill-you»;kill. you;skill you",
+    "f you": "«f y0u»;hey.«f y0u»;ok-«f y0u»;if y0u",
     "kill u": "«kill u»;kill us",
     "s": r"«S»と草;«S»/L;(«S»);it's;s3;the U.S. law;file(s);%s;\s+;?s=1;the 90's",
     "marijuana": "«marijuan@»;«m@rijuan@»!;«mar1juana»'s;«marijvana»;«ma-a-a-arijuana»;«mar!.juana»",
