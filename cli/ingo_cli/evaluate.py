@@ -47,7 +47,6 @@ def evaluate(
 
     Example: ingo evaluate labelled.csv --model old --against-model new
     """
-    from ingo_bot.settings import load_settings
     from ingo_lexicon.files import read_lexicon
     from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
     from ingo_lexicon.learn.polarity import polarities
@@ -63,8 +62,11 @@ def evaluate(
     messages, labels = [message for message, _ in rows], [label for _, label in rows]
     with progress_bars() as progress:
         if seeds:
-            permitted = load_settings(config).discord_training_permission
-            counted = list(read_for_learning(corpus, permitted, dates)) if corpus else messages
+            counted = messages
+            if corpus:
+                from ingo_bot.settings import load_settings
+
+                counted = list(read_for_learning(corpus, load_settings(config).discord_training_permission, dates))
             runs = [flag_highest(polarities(messages, counted, read_lexicon(path)), sum(labels)) for path in seeds]
         else:
             choices = [(lexicon, model)]

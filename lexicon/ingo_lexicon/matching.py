@@ -8,7 +8,6 @@ from ingo_lexicon.errors import IngoError
 from ingo_lexicon.folding import Folded
 from ingo_lexicon.japanese import SKELETON, JapaneseMatcher
 from ingo_lexicon.latin import LatinMatcher
-from ingo_lexicon.patterns import PatternMatcher, compile_pattern
 from ingo_lexicon.terms import Mode, Term
 
 __all__ = ["LONGEST_TERM", "Hit", "Matcher", "check_term", "term_key"]
@@ -31,7 +30,11 @@ class Matcher:
         patterns = [e.term for e in entries.values() if e.term.is_regex]
         latin = [e for e in entries.values() if not e.term.is_regex and e.text.isascii()]
         others = [e for e in entries.values() if not e.term.is_regex and not e.text.isascii()]
-        self._patterns = PatternMatcher(patterns) if patterns else None
+        self._patterns = None
+        if patterns:
+            from ingo_lexicon.patterns import PatternMatcher  # the packs have none, so most runs never load RE2
+
+            self._patterns = PatternMatcher(patterns)
         self._latin = LatinMatcher(latin) if latin else None
         self._japanese = JapaneseMatcher(others) if others else None
 
@@ -101,6 +104,8 @@ def _checked(term: Term) -> Entry:
         )
     entry = Entry.of(term)
     if term.is_regex:
+        from ingo_lexicon.patterns import compile_pattern
+
         if compile_pattern(term).search(""):
             raise IngoError(
                 f"the pattern {term.text} matches every message", japanese=f"{term.text} はすべての投稿に一致します"
