@@ -13,8 +13,8 @@ BATCH = 200
 
 
 class Batcher(Generic[T]):
-    def __init__(self, write: Callable[[list[T]], Awaitable[None]], lose: Callable[[list[T]], None]) -> None:
-        """`lose` is told of what can never be written."""
+    def __init__(self, write: Callable[[list[T]], Awaitable[None]], lose: Callable[[T], None]) -> None:
+        """`lose` is told of each item that can never be written."""
         self.waiting: list[T] = []
         self.error: StoreError | None = None  # of the last write
         self._write, self._lose = write, lose
@@ -51,5 +51,5 @@ class Batcher(Generic[T]):
                         self.waiting[:0] = batch
                         sizes += [1] * len(batch)
                     else:  # trying it again would hold up all that follows
-                        self._lose(batch)
+                        self._lose(batch[0])
                         log_failure("Storing", error)

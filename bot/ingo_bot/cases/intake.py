@@ -56,8 +56,8 @@ class Intake:
         self.windows = Windows()
         self.missed: Counter[str] = Counter()  # by community: messages that could not be checked, or their cases kept
         self.shed: Counter[str] = Counter()  # by community: messages not collected
-        self.cases = Batcher(self._store_cases, lambda lost: self.missed.update(f.community.id for f in lost))
-        self.messages = Batcher(self._store_messages, lambda lost: self.shed.update(c.id for c, _ in lost))
+        self.cases = Batcher(self._store_cases, lambda filing: self.missed.update([filing.community.id]))
+        self.messages = Batcher(self._store_messages, lambda item: self.shed.update([item[0].id]))
         self._store, self._counts, self._on_case = store, counts, on_case
         self._seen: Recent[int, int] = Recent(REMEMBERED)
         self._names: Recent[int, None] = Recent(REMEMBERED)
