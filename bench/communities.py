@@ -17,8 +17,8 @@ from ingo_bot.interpreter import tune_for_latency
 from ingo_bot.platform import Ability, AutoModRule
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
+from ingo_learning.workers import open_executor
 from ingo_lexicon.packs import pack_terms
-from ingo_lexicon.workers import open_executor
 from ingo_plugins.readers import read_messages
 from ingo_plugins.terminal.platform import ALERTS, COMMUNITY, TerminalPlatform, member, resolve
 
@@ -62,7 +62,7 @@ def post(community, text, author=None):
 
 
 def learn_model(data):
-    from ingo_lexicon.learn.run import learn  # in a worker, so that the bot's memory stays the bot's
+    from ingo_learning.run import learn  # in a worker, so that the bot's memory stays the bot's
 
     return learn(read_messages(data_file(data, "en-forums")), pack_terms()).model.to_bytes()
 

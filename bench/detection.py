@@ -5,17 +5,17 @@ from unittest.mock import patch
 from bench.common import ROOT, held_out, table_row
 from ingo_bot.config import THRESHOLDS
 from ingo_filter import Filter, Message, Mode, Term
-from ingo_filter.detectors.polarity import LEARNED_WEIGHT
-from ingo_lexicon.folding import fold
-from ingo_lexicon.harm import PASSAGE
-from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
-from ingo_lexicon.learn.packs.harm import fit_harm, training_rows
-from ingo_lexicon.learn.polarity import Counts, learn_polarity
-from ingo_lexicon.packs import pack_matcher, pack_screen, pack_terms
-from ingo_lexicon.polarity import worst_phrase
-from ingo_lexicon.screen import Screen
+from ingo_filter.models.harm import MAX_PASSAGE
+from ingo_filter.models.polarity import worst_phrase
+from ingo_filter.models.prefilter import Prefilter, pack_prefilter
+from ingo_filter.stages.score import COMMUNITY_POLARITY_WEIGHT
+from ingo_learning.evaluation import flag_highest, mcnemar, measure
+from ingo_learning.packs.harm import fit_harm, training_rows
+from ingo_learning.polarity import Counts, learn_polarity
+from ingo_lexicon.packs import pack_matcher, pack_terms
+from ingo_lexicon.text.folding import fold
 
-TRAINING = ROOT / "lexicon" / "training"
+TRAINING = ROOT / "learning" / "training"
 SIGNALS = ("term", "sense", "harm", "polarity")
 
 # Table 6 of Hatakeyama et al.
@@ -59,9 +59,9 @@ def screen(data):
     table_row("Set", "Passes the screen", "Flags without it", "Lost", "At high sensitivity", "Lost")
     for name in ("ja-chat", "ja-slack", "ja-abuse-test", "en-chat", "en-forums", "en-abuse-test"):
         texts, check = [row["text"] for row in held_out(data, name)], Filter().check
-        passing = sum(pack_screen(name[:2]).suspects(fold(text).text[:PASSAGE]) for text in texts)
+        passing = sum(pack_prefilter(name[:2]).passes(fold(text).text[:MAX_PASSAGE]) for text in texts)
         screened, counts = [check(text).score for text in texts], []
-        with patch.object(Screen, "suspects", lambda *_: True):
+        with patch.object(Prefilter, "passes", lambda *_: True):
             whole = [check(text).score for text in texts]
         for bar in (THRESHOLDS["normal"], THRESHOLDS["high"]):
             flags = [score >= bar for score, unscreened in zip(screened, whole, strict=True) if unscreened >= bar]
@@ -77,8 +77,8 @@ def unfamiliar(data):
     table, proposals = learn_polarity([row.folded.text for row in board], pack_terms())
     board = [row for row in board if row.harm != 0.5]
     labels = [row.harm == 1 for row in board]
-    alone = [model.odds(row.folded.text, pack_matcher().find(row.folded)) for row in board]
-    pulls = [LEARNED_WEIGHT * worst_phrase(row.folded.tokens, table).excess for row in board]
+    alone = [model.log_odds(row.folded.text, pack_matcher().find(row.folded)) for row in board]
+    pulls = [COMMUNITY_POLARITY_WEIGHT * worst_phrase(row.folded.tokens, table).excess for row in board]
     runs = [flag_highest(scores, sum(labels)) for scores in (alone, list(map(sum, zip(alone, pulls, strict=True))))]
     print("F1 without and with polarity:", *(measure(labels, flags).f1 for flags in runs), mcnemar(labels, *runs))
     print("Seeds proposed:", *(proposal.word for proposal in proposals[:10]))

@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 
 from bench.common import data_file
-from ingo_lexicon.learn.chunks import Kind
-from ingo_lexicon.learn.compounds import join_compounds
-from ingo_lexicon.learn.corpus import read_corpus
-from ingo_lexicon.learn.discovery import FEWEST_SEEDS, sample_uses
-from ingo_lexicon.learn.embedding import embed
-from ingo_lexicon.learn.ranking import Weights, rank
-from ingo_lexicon.learn.signals import measure
-from ingo_lexicon.learn.surroundings import Surroundings
-from ingo_lexicon.tokens import tokenize
+from ingo_learning.chunks import Kind
+from ingo_learning.compounds import join_compounds
+from ingo_learning.corpus import read_corpus
+from ingo_learning.discovery import FEWEST_SEEDS, sample_uses
+from ingo_learning.embedding import embed
+from ingo_learning.ranking import Weights, rank
+from ingo_learning.signals import measure
+from ingo_learning.surroundings import Surroundings
+from ingo_lexicon.text.tokens import tokenize
 from ingo_plugins.readers import read_messages
 
 TOPICS = json.loads(Path(__file__).with_name("discovery_topics.json").read_text(encoding="utf-8"))

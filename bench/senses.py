@@ -5,18 +5,19 @@ import re
 
 from bench.common import ROOT, held_out, table_row
 from ingo_filter import Filter, Message, Mode, Term
-from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.corpus import read_corpus
-from ingo_lexicon.learn.embedding import embed
-from ingo_lexicon.learn.packs.sense_rows import read_rows
-from ingo_lexicon.learn.packs.senses import feature_spread, train_senses
-from ingo_lexicon.learn.senses import learn_senses
+from ingo_filter.models.community import Model
+from ingo_filter.models.senses import SenseClassifier
+from ingo_learning.corpus import read_corpus
+from ingo_learning.embedding import embed
+from ingo_learning.packs.sense_rows import read_rows
+from ingo_learning.packs.senses import feature_spread, train_senses
+from ingo_learning.senses import learn_senses
 from ingo_lexicon.message import with_context
-from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_matcher
-from ingo_lexicon.senses import Judge, pack_senses
-from ingo_lexicon.senses.cues import PRIOR, TERM
+from ingo_lexicon.senses import pack_senses
 from ingo_lexicon.senses.dictionary import is_class
+from ingo_lexicon.senses.features import PRIOR, TERM
+from ingo_lexicon.text.folding import fold
 
 DRUG_WORDS = {"weed", "pot", "acid", "coke", "molly", "dope", "bud", "hash", "herb", "grass", "crack"}
 DRUGS_ANYWHERE = {"weed", "dope", "molly"}
@@ -47,17 +48,19 @@ def share(flags):
 
 
 def packs(data):
-    rows, classes = read_rows(data, ROOT / "lexicon" / "training"), pack_senses().classes
+    rows, classes = read_rows(data, ROOT / "learning" / "training"), pack_senses().classes
 
     def retrained(keep):
-        return Judge(packs=train_senses(rows, classes, lambda *feature: keep(*feature) * feature_spread(*feature)))
+        return SenseClassifier(
+            packs=train_senses(rows, classes, lambda *feature: keep(*feature) * feature_spread(*feature))
+        )
 
     variants = {
         "a word list": (None, False),
         "priors": (retrained(lambda scope, role, key: role in (PRIOR, TERM)), False),
         "+ neighbours": (retrained(lambda scope, role, key: not is_class(key)), False),
-        "+ classes": (Judge(), False),
-        "+ earlier messages": (Judge(), True),
+        "+ classes": (SenseClassifier(), False),
+        "+ earlier messages": (SenseClassifier(), True),
     }
     fresh = [line.split("\t") for line in (ROOT / "bench/senses.tsv").read_text(encoding="utf-8").splitlines()[1:]]
     sets = {name: with_earlier(data, name) for name in ("en-forums", "ja-chat", "ja-slack", "en-chat")}
@@ -86,7 +89,9 @@ def with_hits(messages):
 
 def flagged_terms(judge, in_context, folded, hits, earlier, user):
     if judge:
-        hits = [j.hit for j in judge.judge(folded, hits, earlier if in_context else (), user) if j.chance >= 0.5]
+        hits = [
+            j.hit for j in judge.classify(folded, hits, earlier if in_context else (), user) if j.probability >= 0.5
+        ]
     return {hit.term.text for hit in hits if hit.term.mode is Mode.CONTEXT}
 
 

@@ -5,8 +5,8 @@ from functools import cache
 
 from ingo_filter import Filter, Term
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import parse_lexicon
-from ingo_lexicon.folding import fold
+from ingo_lexicon.formats import parse_lexicon
+from ingo_lexicon.text.folding import fold
 from ingo_plugins.readers import read_messages
 
 PADDED_TERMS = ("heroin", "大麻", "ホワイトウィドー")

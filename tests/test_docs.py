@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 from files.exports import SLACK, zipped
 from ingo_cli.app import build_app
-from ingo_lexicon.files import parse_lexicon
+from ingo_lexicon.formats import parse_lexicon
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from ingo_bot.clock import DAY
 from ingo_filter import Filter
-from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.results import Example
+from ingo_filter.models.community import Model
+from ingo_learning.results import Example
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.message import Message, with_context
-from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Term, codewords
+from ingo_lexicon.text.folding import fold
 
 EXAMPLES = 3
 

@@ -29,8 +29,7 @@ from ingo_bot.store.database import sole_use
 from ingo_bot.store.store import Store
 from ingo_bot.upkeep import Upkeep
 from ingo_bot.wording import Wording
-from ingo_filter import Filter
-from ingo_filter.filter import Detector
+from ingo_filter import Detector, Filter
 from ingo_lexicon.errors import IngoError
 
 T = TypeVar("T")

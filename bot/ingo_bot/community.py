@@ -14,11 +14,10 @@ from ingo_bot.store.records import Records, community_key
 from ingo_bot.store.store import Store
 from ingo_bot.store.terms import Entries, key_of, keys_for
 from ingo_bot.wording import Wording
-from ingo_filter import Filter, Verdict
-from ingo_filter.filter import Detector
-from ingo_lexicon.files import MOST_PATTERNS, MOST_TERMS
+from ingo_filter import Detector, Filter, Verdict
+from ingo_filter.models.community import Model
+from ingo_lexicon.formats import MOST_PATTERNS, MOST_TERMS
 from ingo_lexicon.message import Message
-from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.terms import Term
 

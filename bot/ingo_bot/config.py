@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict
 from ingo_bot.events import Language, Member, Post
 from ingo_bot.settings import Settings
 from ingo_filter.verdict import THRESHOLD
-from ingo_lexicon.terms import CATEGORIES, CUSTOM
+from ingo_lexicon.categories import CATEGORIES
+from ingo_lexicon.terms import CUSTOM
 
 ALL = "all"
 MAX_TIMEOUT_MINUTES = 28 * 24 * 60  # Discord's limit

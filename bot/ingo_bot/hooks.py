@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import entry_points
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +27,10 @@ class Hooks:
     @hookspec
     def ingo_detectors(self) -> Iterable[Any] | None:
         """Detectors to run beside the filter's own."""
+
+    @hookspec
+    def ingo_stages(self) -> Iterable[Any] | None:
+        """Stages to run after the detectors. Each takes a batch of readings, and may replace their findings."""
 
     @hookspec
     def ingo_readers(self) -> Iterable[Any] | None:
@@ -54,6 +59,9 @@ class Plugins:
     def detectors(self) -> list[Any]:
         return self._gather("ingo_detectors")
 
+    def stages(self) -> list[Any]:
+        return self._gather("ingo_stages")
+
     def readers(self) -> list[Any]:
         return self._gather("ingo_readers")
 
@@ -71,3 +79,9 @@ class Plugins:
     def _report(self, name: str, error: Exception) -> None:
         self.failures.append(f"The plugin {name} failed and is left out: {type(error).__name__}: {error}")
         log.error("%s", self.failures[-1])
+
+
+@cache
+def installed_plugins() -> Plugins:
+    """The installed plugins, loaded once so that a broken one is reported once."""
+    return Plugins()

@@ -14,11 +14,11 @@ def build_packs(
     ],
     training: Annotated[
         Path, typer.Option(metavar="DIR", help="The examples and labels.", exists=True, file_okay=False)
-    ] = Path("lexicon/training"),
+    ] = Path("learning/training"),
 ) -> None:
     """Rebuild the packs' learned weights in place, from a checkout. docs/detection.md lists the data sets."""
-    from ingo_lexicon.learn.packs.harm import build_harm
-    from ingo_lexicon.learn.packs.senses import build_senses
+    from ingo_learning.packs.harm import build_harm
+    from ingo_learning.packs.senses import build_senses
     from ingo_lexicon.packs import FOLDER
 
     with progress_bars() as progress:

@@ -11,9 +11,9 @@ import typer
 from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, out, progress_bars
 from ingo_cli.inputs import Dates
 from ingo_filter import Message
+from ingo_learning.results import Progress
+from ingo_learning.workers import collect_less, open_executor
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.learn.results import Progress
-from ingo_lexicon.workers import collect_less, open_executor
 from ingo_plugins.readers import read_for_learning, read_labelled
 from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
 
@@ -47,9 +47,9 @@ def evaluate(
 
     Example: ingo evaluate labelled.csv --model old --against-model new
     """
-    from ingo_lexicon.files import read_lexicon
-    from ingo_lexicon.learn.evaluation import flag_highest, mcnemar, measure
-    from ingo_lexicon.learn.polarity import polarities
+    from ingo_learning.evaluation import flag_highest, mcnemar, measure
+    from ingo_learning.polarity import polarities
+    from ingo_lexicon.formats import read_lexicon
 
     if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):
         raise IngoError("--seeds takes one or two files, and goes with no lexicon or model")

@@ -15,10 +15,10 @@ from rich.text import Text
 from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, err, marked, out, printable, progress_bars
 from ingo_cli.inputs import Cluster, Dates, MessageFile
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import Suggestion
+from ingo_learning.results import Suggestion
+from ingo_learning.workers import open_executor
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
-from ingo_lexicon.workers import open_executor
 from ingo_plugins.readers import read_for_learning
 
 if TYPE_CHECKING:
@@ -83,8 +83,8 @@ def learn(
     from ingo_bot.backtest import backtest
     from ingo_bot.settings import load_settings
     from ingo_bot.store.database import open_records
-    from ingo_lexicon.files import read_lexicon
-    from ingo_lexicon.learn import run
+    from ingo_learning import run
+    from ingo_lexicon.formats import read_lexicon
 
     settings, own = load_settings(config), read_lexicon(lexicon) if lexicon else []
     terms = Filter(own, packs=not no_packs).terms

@@ -36,7 +36,7 @@ def report(
     from ingo_bot.clock import system_clock
     from ingo_bot.settings import load_settings
     from ingo_bot.summary import summarise
-    from ingo_lexicon.workers import open_executor
+    from ingo_learning.workers import open_executor
     from ingo_plugins.readers import open_file
     from ingo_plugins.report.community import report_community
     from ingo_plugins.report.file import report_file

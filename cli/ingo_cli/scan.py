@@ -23,8 +23,8 @@ from ingo_cli.common import (
 )
 from ingo_cli.inputs import Cluster, Dates, MessageFile
 from ingo_filter import Verdict
+from ingo_learning.workers import collect_less, open_executor
 from ingo_lexicon.message import Message
-from ingo_lexicon.workers import collect_less, open_executor
 from ingo_plugins.readers import read_messages
 from ingo_plugins.scanning import Digest, Judged, Recipe, flags_only, scan_in_chunks
 

@@ -13,8 +13,8 @@ from rich.text import Text
 from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, out, printable, progress_bars
 from ingo_cli.inputs import FILE_HELP, Cluster, Dates
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import WordProfile
-from ingo_lexicon.workers import open_executor
+from ingo_learning.results import WordProfile
+from ingo_learning.workers import open_executor
 from ingo_plugins.readers import read_for_learning
 
 
@@ -33,7 +33,7 @@ def word(
     Example: ingo word 大麻 野菜 --in slack-export.zip
     """
     from ingo_bot.settings import load_settings
-    from ingo_lexicon.learn.profile import profile_words
+    from ingo_learning.profile import profile_words
 
     settings, terms = load_settings(config), Filter.load(lexicon, packs=not no_packs).terms
     messages = read_for_learning(file, settings.discord_training_permission, dates)

@@ -1,46 +1,41 @@
-"""The filter: folding, matching and the detectors, put together."""
+"""The filter: its pipeline of stages, and the ways to call it."""
 
 import copy
-import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import filterfalse
 from pathlib import Path
 
-from ingo_filter.detectors.harm import HarmDetector
-from ingo_filter.detectors.sense import find_senses
-from ingo_filter.detectors.terms import find_terms
-from ingo_filter.reading import Reading
-from ingo_filter.verdict import THRESHOLD, Evidence, Verdict
-from ingo_lexicon.errors import IngoError
-from ingo_lexicon.folding import fold
+from ingo_filter.models.community import Model
+from ingo_filter.models.ngrams import compile_weights
+from ingo_filter.models.senses import SenseClassifier
+from ingo_filter.reading import UNFOLDED, Detector, Reading, Stage
+from ingo_filter.stages.decide import decide
+from ingo_filter.stages.match import match
+from ingo_filter.stages.plugins import detect, guarded
+from ingo_filter.stages.prefilter import prefilter
+from ingo_filter.stages.score import score
+from ingo_filter.stages.segment import segment
+from ingo_filter.stages.sense import sense
+from ingo_filter.verdict import Verdict
 from ingo_lexicon.matching import Matcher, term_key
 from ingo_lexicon.message import Message, with_context
-from ingo_lexicon.model import Model
 from ingo_lexicon.packs import pack_matcher, pack_terms
-from ingo_lexicon.senses import Judge
 from ingo_lexicon.terms import Mode, Term
+from ingo_lexicon.text.folding import fold
 
-Detector = Callable[[Reading], Iterable[Evidence]]
-
-LONGEST_MESSAGE = 100_000  # characters; Slack's longest has 40,000
-
-log = logging.getLogger(__name__)
-_CLEAN = Verdict(False, 0.0)
-
-
-class MessageTooLong(IngoError):
-    pass
+Request = tuple[str, Sequence[Message | str], str | None]  # the arguments of `Filter.check`
 
 
 class Filter:
-    """Immutable, and safe to share between threads.
+    """Judges messages. It is immutable, and safe to share between threads.
 
     terms: your own entries; one with the same text as a built-in entry replaces it.
     packs: whether to use the built-in terms and harm models.
     model: what `ingo learn` learned from your messages.
     thresholds: the score at which each category flags, 0.5 unless given; `math.inf` switches one off.
     detectors: your own functions from a Reading to Evidence.
+    stages: your own functions of a batch of Readings, which may replace their findings.
     """
 
     def __init__(
@@ -51,23 +46,35 @@ class Filter:
         model: Model | None = None,
         thresholds: Mapping[str, float] | None = None,
         detectors: Iterable[Detector] = (),
+        stages: Iterable[Stage] = (),
     ) -> None:
         self._own = tuple(terms)
         self._packs = packs
         self._model = model or Model()
-        self._judge = Judge(self._model.senses, self._own)
+        self._corrections = {code: compile_weights(changes, code) for code, changes in self._model.harm.items()}
         self._thresholds = dict(thresholds or {})
-        self._harm = HarmDetector(self._model) if packs else None
-        self._others = tuple(detectors)
+        self._plugins = [*(partial(detect, each) for each in detectors), *(partial(guarded, each) for each in stages)]
         shared = pack_matcher() if packs else None
         self._matcher = shared if shared and not self._own else Matcher(self._own, shared)
+        self._stages = self._pipeline()
+
+    def _pipeline(self) -> list[Stage]:
+        """The stages, in the order in which they run."""
+        stages: list[Stage] = [
+            segment,
+            partial(match, self._matcher),
+            partial(sense, SenseClassifier(self._model.senses, self._own)),
+        ]
+        if self._packs:
+            stages += partial(prefilter, self._corrections), partial(score, self._corrections, self._model.polarity)
+        return [*stages, *self._plugins, partial(decide, self._thresholds)]
 
     @classmethod
     def load(
         cls, lexicon: Path | str | None = None, model: Path | str | None = None, *, packs: bool = True
     ) -> "Filter":
         """A filter with the terms of a lexicon file and the model in a folder."""
-        from ingo_lexicon.files import read_lexicon
+        from ingo_lexicon.formats import read_lexicon
 
         terms = read_lexicon(Path(lexicon)) if lexicon else ()
         return cls(terms, packs=packs, model=Model.load(model) if model else None)
@@ -77,7 +84,7 @@ class Filter:
         added, gone, wider = tuple(terms), set(without), copy.copy(self)
         wider._own = (*filterfalse(gone.__contains__, self._own), *added)
         wider._matcher = Matcher(added, self._matcher, gone)
-        wider._judge = Judge(self._model.senses, wider._own)
+        wider._stages = wider._pipeline()
         return wider
 
     @property
@@ -89,16 +96,18 @@ class Filter:
 
     def check(self, text: str, earlier: Sequence[Message | str] = (), user: str | None = None) -> Verdict:
         """Judge a message by `user`, given the channel's messages before it, oldest first."""
-        if len(text) > LONGEST_MESSAGE:
-            raise MessageTooLong(f"a message of {len(text):,} characters is over the limit of {LONGEST_MESSAGE:,}")
-        folded = fold(text)
-        reading = Reading(text, folded, *self._matcher.match(folded), earlier, user)
-        findings = find_senses(reading, self._judge, find_terms(reading)) if reading.hits else []
-        if self._harm:
-            findings += self._harm(reading, findings)
-        for detector in self._others:
-            findings += _guarded(detector, reading)
-        return Verdict.of(findings, self._threshold) if findings else _CLEAN
+        reading = Reading(text, UNFOLDED, (), (), earlier, user)
+        batch = (reading,)
+        for stage in self._stages:
+            stage(batch)
+        return reading.verdict
+
+    def check_many(self, requests: Iterable[Request]) -> list[Verdict]:
+        """Judge a batch of (text, earlier, user), each as `check` would."""
+        batch = [Reading(text, UNFOLDED, (), (), earlier, user) for text, earlier, user in requests]
+        for stage in self._stages:
+            stage(batch)
+        return [reading.verdict for reading in batch]
 
     def scan(self, messages: Iterable[Message]) -> Iterator[tuple[Message, Verdict]]:
         """Judge each message in the context of its channel."""
@@ -116,24 +125,3 @@ class Filter:
         for evidence in [e for e in found if e.term] or found:
             characters[evidence.start : evidence.end] = [character] * (evidence.end - evidence.start)
         return "".join(characters)
-
-    def _threshold(self, evidence: Evidence) -> float:
-        return self._thresholds.get(evidence.category, THRESHOLD)
-
-
-def _guarded(detector: Detector, reading: Reading) -> list[Evidence]:
-    """A third party's fault must not stop the other detectors."""
-    try:
-        findings = list(detector(reading))
-        if not all(0 <= e.start <= e.end <= len(reading.text) for e in findings):
-            raise ValueError("a span lies outside the text")
-    except Exception as error:
-        _report(getattr(detector, "__name__", type(detector).__name__), type(error).__name__)
-        return []
-    return findings
-
-
-@cache
-def _report(detector: str, error: str) -> None:
-    """Once, and without the error's own words, which may quote the message."""
-    log.error("the detector %s failed with %s", detector, error)

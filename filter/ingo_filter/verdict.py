@@ -19,7 +19,7 @@ class Evidence(NamedTuple):
     score: float  # 0 to 1
     severity: Severity = Severity.LOW
     gloss: str = ""
-    clues: tuple[tuple[str, float], ...] = ()  # the words that tipped it, and their pull in log-odds
+    clues: tuple[tuple[str, float], ...] = ()  # the words that tipped it, and their weight in log-odds
     offer: bool = False  # an offer or a request to buy, not only a mention
 
 
@@ -27,7 +27,7 @@ class Verdict(NamedTuple):
     flagged: bool
     score: float
     evidence: tuple[Evidence, ...] = ()  # what flagged it, gravest first
-    dismissed: tuple[Evidence, ...] = ()  # what was weighed and fell short
+    dismissed: tuple[Evidence, ...] = ()  # what fell short of its threshold
 
     @classmethod
     def of(cls, findings: Iterable[Evidence], threshold: Callable[[Evidence], float]) -> "Verdict":
@@ -40,3 +40,6 @@ class Verdict(NamedTuple):
     def under(self, threshold: Callable[[Evidence], float]) -> "Verdict":
         """The same findings under other thresholds, such as one channel's. Infinity switches a finding off."""
         return self.of(self.evidence + self.dismissed, threshold) if self.evidence or self.dismissed else self
+
+
+CLEAN = Verdict(False, 0.0)

@@ -1,1 +1,1 @@
-"""What is known about words: folding, tokens, terms, matching, the built-in packs and learning."""
+"""What is known about words: text, languages, terms and categories, matching, file formats and the packs."""

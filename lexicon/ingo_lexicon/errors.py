@@ -1,10 +1,16 @@
 """Errors that a user can act on."""
 
+from ingo_lexicon.catalogue import Catalogue, Phrase
+
+say = Catalogue("ingo_lexicon")
+
 
 class IngoError(Exception):
-    """A problem with the input or the set-up. Its message is one line that names the cause."""
+    """A problem with the input or the set-up. Its message is one line that names the cause.
+
+    Raise it with a `Phrase` where the bot may show it to a moderator.
+    """
 
     def __init__(self, *args: object, japanese: str = "") -> None:
-        """`japanese` says the same, where the bot may show it to a moderator."""
         super().__init__(*args)
-        self.japanese = japanese
+        self.japanese = args[0].translate("ja") if args and isinstance(args[0], Phrase) else japanese

@@ -4,11 +4,8 @@ from collections.abc import Iterable
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
-TRADE_CATEGORIES = ("drugs", "solicitation", "recruiting")
-ABUSE_CATEGORIES = ("insult", "threat", "self-harm", "hate", "obscenity")
-CATEGORIES = TRADE_CATEGORIES + ABUSE_CATEGORIES
-CUSTOM = "custom"
-HARMLESS = "harmless"
+CUSTOM = "custom"  # the category of a term that was given none
+HARMLESS = "harmless"  # the category of a polarity seed that marks innocent talk
 
 
 class Mode(StrEnum):

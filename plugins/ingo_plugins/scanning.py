@@ -9,14 +9,14 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from ingo_bot.hooks import installed_plugins
 from ingo_filter import Filter, Verdict
+from ingo_filter.models.community import Model
+from ingo_learning.workers import map_in_order
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import read_lexicon
+from ingo_lexicon.formats import read_lexicon
 from ingo_lexicon.message import CONTEXT_MESSAGES, Message, with_context
-from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Term
-from ingo_lexicon.workers import map_in_order
-from ingo_plugins.installed import installed_plugins
 
 Digest = TypeVar("Digest")
 Judged = Iterable[tuple[Message, Verdict]]

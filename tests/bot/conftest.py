@@ -5,8 +5,8 @@ import pytest
 
 from bot.chat import Chat, Service
 from ingo_bot.delivery import posting
-from ingo_lexicon.learn.results import Example, Learned, Suggestion
-from ingo_lexicon.model import Model
+from ingo_filter.models.community import Model
+from ingo_learning.results import Example, Learned, Suggestion
 from ingo_lexicon.terms import Mode
 
 
@@ -70,6 +70,6 @@ class Learner:
 
 @pytest.fixture
 def learner(monkeypatch):
-    monkeypatch.setattr("ingo_lexicon.learn.run.learn", learner := Learner())
+    monkeypatch.setattr("ingo_learning.run.learn", learner := Learner())
     learner.finds["quuxel"] = Mode.ALWAYS
     return learner

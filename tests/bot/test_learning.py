@@ -17,10 +17,10 @@ from fakes.loopback import until
 from ingo_bot.learning.gate import examine
 from ingo_bot.learning.workers import OneOffProcess, offload
 from ingo_filter import Filter
+from ingo_filter.models.community import Model
 from ingo_filter.verdict import Evidence
-from ingo_lexicon.learn.results import Decision
+from ingo_learning.results import Decision
 from ingo_lexicon.message import Message
-from ingo_lexicon.model import Model
 from ingo_lexicon.terms import Mode, Term
 
 

@@ -12,7 +12,7 @@ from ingo_bot.learning.material import gather
 from ingo_bot.learning.send import send_learned
 from ingo_bot.store import outbox
 from ingo_bot.store.schema import TABLES
-from ingo_lexicon.learn.results import TooLittleData
+from ingo_learning.results import TooLittleData
 from ingo_lexicon.message import Message
 
 

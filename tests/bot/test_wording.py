@@ -15,7 +15,7 @@ from ingo_bot.commands.line import find_command, parse
 from ingo_bot.faults import Refusal
 from ingo_bot.views.parts import quote
 from ingo_bot.wording import catalogue
-from ingo_lexicon.terms import CATEGORIES
+from ingo_lexicon.categories import CATEGORIES
 
 ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
 

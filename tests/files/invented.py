@@ -7,7 +7,7 @@ from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.cases import TermRecord
 from ingo_bot.store.runs import Run
 from ingo_bot.summary import Summary
-from ingo_lexicon.learn.results import Example, Suggestion
+from ingo_learning.results import Example, Suggestion
 from ingo_lexicon.terms import Mode
 
 NOW = datetime(2026, 6, 14, 12, tzinfo=UTC)

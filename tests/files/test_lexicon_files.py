@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import FORMATS, BadFile, format_lexicon, parse_lexicon
+from ingo_lexicon.formats import FORMATS, BadFile, format_lexicon, parse_lexicon
 from ingo_lexicon.matching import check_term
 from ingo_lexicon.packs import pack_terms
-from ingo_lexicon.terms import CATEGORIES, Mode, Severity, Term
+from ingo_lexicon.terms import Mode, Severity, Term
 
 CLEAN = "term,category,mode\n野菜,drugs,context\n髙いシャブ,drugs,always\nsea weed,drugs,allow\n"
 TERMS = [Term("野菜", "drugs", Mode.CONTEXT), Term("髙いシャブ", "drugs"), Term("sea weed", "drugs", Mode.ALLOW)]

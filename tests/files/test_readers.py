@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 import properties
 from files.exports import SLACK, discord, post, zipped
 from files.samples import RECORDS, SAMPLES, lines, table
+from ingo_bot.hooks import installed_plugins
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files.text import HEAD
+from ingo_lexicon.formats.text import HEAD
 from ingo_lexicon.message import Message
-from ingo_plugins.installed import installed_plugins
 from ingo_plugins.readers import DateOrder, Reader, read_for_learning, read_labelled, read_messages
 from ingo_plugins.readers.dates import parse_time
 from ingo_plugins.readers.documents import Document

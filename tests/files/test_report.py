@@ -18,7 +18,7 @@ from files.invented import NOW, summary
 from ingo_bot.store.cases import TermRecord
 from ingo_cli.tour import sample_chat
 from ingo_filter import Evidence, Message, Verdict
-from ingo_lexicon.learn.results import Example
+from ingo_learning.results import Example
 from ingo_plugins.report.chart import chart
 from ingo_plugins.report.community import report_community
 from ingo_plugins.report.contents import Candidate, Report

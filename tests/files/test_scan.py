@@ -10,8 +10,8 @@ import pytest
 from files.commands import ingo, verdicts
 from files.exports import SLACK, zipped
 from ingo_filter import Filter, Message, Term
+from ingo_learning.workers import map_in_order, open_executor
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.workers import map_in_order, open_executor
 from ingo_plugins import scanning
 from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import properties
 from ingo_filter import Evidence, Filter, Mode, Term
-from ingo_filter.filter import LONGEST_MESSAGE, MessageTooLong
+from ingo_filter.stages.segment import LONGEST_MESSAGE, MessageTooLong
 
 # Model-written messages. Those with a lexicon of their own test matching; the rest test the packs.
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()]
@@ -59,7 +59,7 @@ def test_checking_loads_no_training_code_or_database():
     script = "import sys, ingo_filter; ingo_filter.Filter().check('お前は野菜 idiot'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "sudachipy" in loaded
-    assert not {"numpy", "gensim", "sklearn", "sqlite3", "re2", "ingo_lexicon.learn"} & set(loaded)
+    assert not {"numpy", "gensim", "sklearn", "sqlite3", "re2", "ingo_learning"} & set(loaded)
 
 
 def test_a_category_can_be_switched_off_or_tuned():

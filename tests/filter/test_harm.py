@@ -4,13 +4,12 @@ from itertools import product
 import pytest
 
 from ingo_filter import Filter
-from ingo_lexicon.harm import HarmModel
-from ingo_lexicon.learn.corrections import learn_corrections
-from ingo_lexicon.learn.packs.screen import fit_screen
-from ingo_lexicon.learn.results import Decision
-from ingo_lexicon.model import Model
-from ingo_lexicon.packs import pack_harm, pack_screen
-from ingo_lexicon.screen import Screen
+from ingo_filter.models.community import Model
+from ingo_filter.models.harm import HarmModel, pack_harm
+from ingo_filter.models.prefilter import Prefilter, pack_prefilter
+from ingo_learning.corrections import learn_corrections
+from ingo_learning.packs.prefilter import fit_prefilter
+from ingo_learning.results import Decision
 
 IMPLICIT = "nobody wants you here, go back where you came from"
 CHAT = [f"{who} {what}" for who in ("we", "you", "they") for what in ("are here", "came back", "want lunch", "go home")]
@@ -63,18 +62,18 @@ def test_padding_neither_hides_abuse_nor_adds_up_to_it():
 )
 def test_the_screen_lets_through_all_that_the_score_would_flag(language, gap, parts):
     passages = [gap.join(filter(None, chosen)) for chosen in product(*parts)]
-    flagged = [passage for passage in passages if pack_harm(language).odds(passage, []) > 0]
+    flagged = [passage for passage in passages if pack_harm(language).log_odds(passage, []) > 0]
     assert len(flagged) > 10
-    assert all(map(pack_screen(language).suspects, flagged))
-    assert not pack_screen(language).suspects(gap.join([parts[0][2], parts[1][3], parts[2][2]]))
+    assert all(map(pack_prefilter(language).passes, flagged))
+    assert not pack_prefilter(language).passes(gap.join([parts[0][2], parts[1][3], parts[2][2]]))
 
 
 def test_a_fitted_screen_follows_its_model():
     rng, plain = random.Random(0), ["the", "we", "build", "lunch", "home", "you"]
     model = HarmModel("en", {" zorb ": 5.0, " you ": 0.1, " lunch ": -0.3}, {}, -3.0, 0.0, {}, {})
     passages = [" ".join(rng.choices(plain, k=rng.randint(2, 9)) + ["zorb"] * (n % 10 == 0)) for n in range(2000)]
-    screen = Screen(**fit_screen(model, passages))
-    assert [screen.suspects(passage) for passage in passages] == ["zorb" in passage for passage in passages]
+    screen = Prefilter(**fit_prefilter(model, passages))
+    assert [screen.passes(passage) for passage in passages] == ["zorb" in passage for passage in passages]
 
 
 def test_links_and_named_emoji_are_not_read_as_prose():

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ingo_filter import Filter, Message, Mode, Severity, Term
-from ingo_lexicon.model import Model
-from ingo_lexicon.senses import Senses, peripheral_words
+from ingo_filter.models.community import Model
+from ingo_lexicon.senses import SenseDictionary, peripheral_words
 from ingo_lexicon.senses.dictionary import keys_of
 
 PACKS = Filter()
@@ -23,7 +23,7 @@ def flagged(verdict):
 
 def with_weights(prior, nearby, classes=None):
     """A filter whose only term is judged by these weights."""
-    learned = Senses({"gadgets": {"term": {"widget": prior}, "nearby": nearby}}, classes or {})
+    learned = SenseDictionary({"gadgets": {"term": {"widget": prior}, "nearby": nearby}}, classes or {})
     return Filter([WIDGET], packs=False, model=Model(senses=learned))
 
 
@@ -152,13 +152,13 @@ def test_a_flood_of_literal_uses_does_not_hide_a_coded_one(padding, offer, term)
 
 
 def test_a_communitys_dictionary_leaves_the_built_in_terms_alone():
-    eager = Model(senses=Senses({"drugs": {"prior": {"ja": 20.0}}}))
+    eager = Model(senses=SenseDictionary({"drugs": {"prior": {"ja": 20.0}}}))
     check = Filter([Term("布団", "drugs", Mode.CONTEXT)], model=eager).check
     assert flagged(check("野菜を食べて布団で寝た")) == {"布団"}
 
 
 def test_a_model_survives_storing_and_sending_after_use():
-    model = Model(senses=Senses({"gadgets": {"nearby": {"#tools": 4.0}}}, {"spanner": "#tools"}))
+    model = Model(senses=SenseDictionary({"gadgets": {"nearby": {"#tools": 4.0}}}, {"spanner": "#tools"}))
     assert Filter([WIDGET], model=model).check("widget spanner").flagged
     assert Model.from_bytes(model.to_bytes()) == pickle.loads(pickle.dumps(model)) == model
 
@@ -168,7 +168,9 @@ def test_peripheral_words_can_be_looked_up():
     assert "吸う" in dict(coded)
     assert len(literal) == 20
     assert all(pull < 0 and not word.isascii() for word, pull in literal)
-    learned = Senses({"gadgets": {"term": {"widget": 0.0}, "nearby": {"cheap": 1.0, "blue": -2.0, "#tools": 3.0}}})
+    learned = SenseDictionary(
+        {"gadgets": {"term": {"widget": 0.0}, "nearby": {"cheap": 1.0, "blue": -2.0, "#tools": 3.0}}}
+    )
     assert peripheral_words(WIDGET, learned) == ((("cheap", 1.0),), (("blue", -2.0),))
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import properties
-from ingo_lexicon.folding import fold
+from ingo_lexicon.text.folding import fold
 
 AWKWARD = st.text(st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301оﬃİ㍿ﷺ\ud800\n") | st.characters(), max_size=60)
 

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 import properties
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.folding import fold
 from ingo_lexicon.matching import Matcher, check_term, term_key
 from ingo_lexicon.terms import Mode, Term
+from ingo_lexicon.text.folding import fold
 
 # For each term: texts with the hit in «», and texts with none.
 TEXTS = {

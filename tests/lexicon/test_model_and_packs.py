@@ -3,13 +3,14 @@ from collections import Counter
 
 import pytest
 
-from ingo_lexicon.folding import fold
-from ingo_lexicon.learn.packs.harm import Row, fit_harm
-from ingo_lexicon.learn.packs.sources import public_rows
+from ingo_filter.models.community import BadModel, Model
+from ingo_learning.packs.harm import Row, fit_harm
+from ingo_learning.packs.sources import public_rows
+from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.matching import term_key
-from ingo_lexicon.model import BadModel, Model
 from ingo_lexicon.packs import FOLDER, pack_matcher, pack_terms
-from ingo_lexicon.terms import CATEGORIES, Mode, codewords
+from ingo_lexicon.terms import Mode, codewords
+from ingo_lexicon.text.folding import fold
 
 
 def test_a_model_survives_saving(tmp_path):
@@ -69,4 +70,4 @@ def test_fitting_learns_what_tells_harm_from_the_rest():
         Row(fold(f"you {t} {w}"), harm, "chat") for t in things for w, harm in (("gronk", 1), ("pal", 0), ("idiot", 1))
     ]
     model = fit_harm(rows, "en")
-    assert model.odds("what a gronk", []) > model.odds("what a day", []) > model.odds("what a pal", [])
+    assert model.log_odds("what a gronk", []) > model.log_odds("what a day", []) > model.log_odds("what a pal", [])

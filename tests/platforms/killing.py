@@ -11,7 +11,7 @@ from fakes.loopback import until
 from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.database import open_records, transaction
 from ingo_bot.store.outbox import CARDS
-from ingo_lexicon.learn.results import Suggestion
+from ingo_learning.results import Suggestion
 from ingo_lexicon.terms import Mode
 
 LONGEST_LIFE = 0.6  # seconds from connecting

@@ -8,11 +8,11 @@ from ingo_bot.cases.window import Line, context, fragments
 from ingo_bot.community import Community
 from ingo_bot.events import Post
 from ingo_filter.verdict import Evidence, Verdict
-from ingo_lexicon.folding import fold
 from ingo_lexicon.message import Message
 from ingo_lexicon.senses import pack_senses
-from ingo_lexicon.senses.cues import earlier_words
+from ingo_lexicon.senses.features import earlier_words
 from ingo_lexicon.terms import Severity
+from ingo_lexicon.text.folding import fold
 
 KEPT_EVIDENCE = 50
 SEAM = 20  # characters

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from ingo_bot.cases.case import Case
-from ingo_lexicon.folding import fold
 from ingo_lexicon.terms import Mode, Term
-from ingo_lexicon.tokens import AUXILIARY, PARTICLE, SYMBOL, Token, tokenize
+from ingo_lexicon.text.folding import fold
+from ingo_lexicon.text.tokens import AUXILIARY, PARTICLE, SYMBOL, Token, tokenize
 
 REACH = 30  # characters to each side of a hit
 LONGEST_PHRASE = 100

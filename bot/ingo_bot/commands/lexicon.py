@@ -13,9 +13,10 @@ from ingo_bot.learning.lookups import try_out
 from ingo_bot.store.records import Records
 from ingo_bot.store.terms import key_of
 from ingo_bot.views.parts import backtest_field, describe, examples, shorten
+from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.matching import LONGEST_TERM, check_term, term_key
-from ingo_lexicon.terms import CATEGORIES, CUSTOM, HARMLESS, Mode, Severity, Term, codewords
+from ingo_lexicon.terms import CUSTOM, HARMLESS, Mode, Severity, Term, codewords
 
 TERMS_A_PAGE = 20
 BACKTEST_MESSAGES = 20_000  # few enough to answer within a few seconds

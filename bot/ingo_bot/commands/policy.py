@@ -8,7 +8,8 @@ from ingo_bot.commands.command import Call, Parameter, command, plain
 from ingo_bot.config import ALL, MAX_STRIKE_DAYS, MAX_TIMEOUT_MINUTES, THRESHOLDS, Config, Rule
 from ingo_bot.faults import Refusal
 from ingo_bot.wording import Wording
-from ingo_lexicon.terms import CATEGORIES, CUSTOM
+from ingo_lexicon.categories import CATEGORIES
+from ingo_lexicon.terms import CUSTOM
 
 MOST_RULES = 200
 MOST_STEPS = 10

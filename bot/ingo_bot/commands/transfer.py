@@ -10,7 +10,7 @@ from ingo_bot.commands.lexicon import vet
 from ingo_bot.faults import Refusal
 from ingo_bot.store.terms import key_of
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files import FORMATS, format_lexicon, parse_lexicon
+from ingo_lexicon.formats import FORMATS, format_lexicon, parse_lexicon
 from ingo_lexicon.terms import Term
 
 

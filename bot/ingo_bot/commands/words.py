@@ -10,7 +10,7 @@ from ingo_bot.faults import Refusal
 from ingo_bot.learning.lookups import profile
 from ingo_bot.views.parts import shorten, sparkline
 from ingo_bot.wording import Wording
-from ingo_lexicon.learn.results import WordProfile
+from ingo_learning.results import WordProfile
 from ingo_lexicon.terms import Term
 
 MOST_WORDS = 5

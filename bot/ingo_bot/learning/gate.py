@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import Decision
+from ingo_learning.results import Decision
 from ingo_lexicon.message import Message
 
 SAMPLE = 20_000

@@ -11,11 +11,11 @@ from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.archive import Archive
 from ingo_bot.store.runs import Outcome
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import Learned, Suggestion, TooLittleData
+from ingo_learning.results import Learned, Suggestion, TooLittleData
+from ingo_learning.workers import open_executor
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Mode
-from ingo_lexicon.workers import open_executor
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def retrain(material: Material, archive: Archive, cluster: str | None) -> Result
 
 def train(material: Material, messages: Sequence[Message]) -> Result:
     # Imported here, to keep gensim and scikit-learn out of the bot's own process.
-    from ingo_lexicon.learn.run import learn
+    from ingo_learning.run import learn
 
     terms = Filter(material.terms).terms
     try:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ingo_bot.backtest import Backtest, backtest
 from ingo_bot.store.archive import Archive
 from ingo_filter import Filter
-from ingo_lexicon.learn.results import WordProfile
-from ingo_lexicon.model import Model
+from ingo_filter.models.community import Model
+from ingo_learning.results import WordProfile
 from ingo_lexicon.terms import Term
 
 
@@ -24,13 +24,13 @@ def try_out(
     result = entry and backtest(messages, [entry], terms, Model.from_bytes(model) if model else None).get(entry)
     if not words or (result and not result.uses):
         return Trial(set(), result)
-    from ingo_lexicon.learn.gini import standard_words
+    from ingo_learning.gini import standard_words
 
     return Trial(standard_words(messages, words), result)
 
 
 def profile(archive: Archive, words: Sequence[str], terms: Sequence[Term]) -> list[WordProfile]:
     """The most standard word first."""
-    from ingo_lexicon.learn.profile import profile_words
+    from ingo_learning.profile import profile_words
 
     return profile_words(archive.messages(), words, Filter(terms).terms)

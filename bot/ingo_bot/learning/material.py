@@ -9,8 +9,8 @@ from ingo_bot.store.archive import Archive
 from ingo_bot.store.keys import Damaged
 from ingo_bot.store.messages import without_mentions
 from ingo_bot.store.records import Records
-from ingo_lexicon.learn.results import Decision
-from ingo_lexicon.model import BadModel, Model
+from ingo_filter.models.community import BadModel, Model
+from ingo_learning.results import Decision
 from ingo_lexicon.terms import Term
 
 DECISIONS = 20_000

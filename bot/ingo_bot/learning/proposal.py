@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from ingo_bot.backtest import Backtest
-from ingo_lexicon.learn.results import Suggestion
+from ingo_learning.results import Suggestion
 from ingo_lexicon.terms import Term
 
 

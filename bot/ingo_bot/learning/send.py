@@ -11,7 +11,7 @@ from ingo_bot.settings import Settings
 from ingo_bot.store.database import open_records, transaction
 from ingo_bot.store.outbox import ACTIONS
 from ingo_bot.store.runs import Outcome
-from ingo_lexicon.learn.results import Learned
+from ingo_learning.results import Learned
 from ingo_lexicon.message import Message
 
 

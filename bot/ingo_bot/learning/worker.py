@@ -7,7 +7,7 @@ import sys
 import threading
 
 from ingo_bot.faults import log_failure
-from ingo_lexicon.workers import collect_less
+from ingo_learning.workers import collect_less
 
 
 def main() -> None:

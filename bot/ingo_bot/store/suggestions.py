@@ -6,7 +6,7 @@ from dataclasses import replace
 from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.messages import Messages
 from ingo_bot.store.table import Table
-from ingo_lexicon.learn.results import Example
+from ingo_learning.results import Example
 from ingo_lexicon.matching import term_key
 
 

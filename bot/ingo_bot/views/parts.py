@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ingo_bot.backtest import Backtest
 from ingo_bot.cards import Field, Quote, Ref
 from ingo_bot.wording import Wording
-from ingo_lexicon.learn.results import Example
+from ingo_learning.results import Example
 from ingo_lexicon.terms import Mode, Term
 
 QUOTED_CHARACTERS = 900

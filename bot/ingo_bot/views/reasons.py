@@ -7,8 +7,8 @@ from ingo_bot.cards import Quote
 from ingo_bot.views.parts import QUOTED_CHARACTERS, quote, shorten
 from ingo_bot.wording import Wording
 from ingo_filter.verdict import Evidence
+from ingo_lexicon.categories import ABUSE_CATEGORIES
 from ingo_lexicon.matching import term_key
-from ingo_lexicon.terms import ABUSE_CATEGORIES
 
 LINES, TERMS_A_LINE, CLUES = 4, 4, 4
 _LEARNED = ("polarity", "harm")

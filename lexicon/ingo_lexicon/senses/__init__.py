@@ -1,7 +1,6 @@
 """The peripheral-word dictionary, which tells a codeword from the everyday word (after Hashimoto et al.'s SAGE)."""
 
-from ingo_lexicon.senses.dictionary import Senses, pack_senses
-from ingo_lexicon.senses.judge import Judge, Judgement
-from ingo_lexicon.senses.lookup import Periphery, peripheral_words
+from ingo_lexicon.senses.dictionary import SenseDictionary, pack_senses
+from ingo_lexicon.senses.lookup import Clues, PeripheralWords, peripheral_words
 
-__all__ = ["Judge", "Judgement", "Periphery", "Senses", "pack_senses", "peripheral_words"]
+__all__ = ["Clues", "PeripheralWords", "SenseDictionary", "pack_senses", "peripheral_words"]

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 
 import orjson
 
-from ingo_lexicon.senses.cues import AFTER, BEFORE, NEARBY, SECOND_AFTER, SECOND_BEFORE, TERM
-from ingo_lexicon.tokens import is_japanese, tokenize
+from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
+from ingo_lexicon.packs import FOLDER
+from ingo_lexicon.senses.features import AFTER, BEFORE, NEARBY, SECOND_AFTER, SECOND_BEFORE, TERM
+from ingo_lexicon.text.tokens import is_japanese, tokenize
 
 FILE_NAME = "senses.json"
 
@@ -18,41 +19,43 @@ TRADE, ABUSE = "*trade", "*abuse"  # what the categories of each family share
 OFFER = "*offer"  # an offer or a request to buy, against a mention
 
 Scopes = tuple[str, ...]
-Table = Mapping[str, Mapping[str, float]]  # role -> word or class -> pull towards the coded sense, in log-odds
+Table = Mapping[str, Mapping[str, float]]  # role -> word or class -> weight towards the coded sense, in log-odds
 
 _WITH_CLASSES = frozenset((TERM, NEARBY, BEFORE, AFTER, SECOND_BEFORE, SECOND_AFTER))
 
 
 @dataclass(frozen=True)
-class Senses:
+class SenseDictionary:
+    """The weights of a linear model of word sense, by scope, role and word."""
+
     tables: dict[str, Table] = field(default_factory=dict)  # by scope
     classes: Mapping[str, str] = field(default_factory=dict)  # a word's concept classes, with spaces between
     spellings: dict[str, str] = field(default_factory=dict)  # for lemmas that are hard to read: する for 為る
-    remembered: int = field(default=256, compare=False)  # pulls of a scope; a bot holds thousands of dictionaries
-    _pulls: dict[Scopes, Callable[[str, str], float]] = field(
+    cache_size: int = field(default=256, compare=False)  # cached weights a scope; a bot holds thousands of dictionaries
+    _cached: dict[Scopes, Callable[[str, str], float]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
-    def __reduce__(self) -> tuple[type["Senses"], tuple[object, ...]]:
-        return Senses, tuple(self.stored().values())
+    def __reduce__(self) -> tuple[type["SenseDictionary"], tuple[object, ...]]:
+        return SenseDictionary, tuple(self.stored().values())
 
     def stored(self) -> dict[str, object]:
-        """What `Senses(**stored)` is made from."""
+        """The constructor's arguments, as they are saved."""
         return {"tables": self.tables, "classes": self.classes, "spellings": self.spellings}
 
     def has_seen(self, scopes: Scopes, name: str) -> bool:
         return scopes[-1] in self.tables and name in self.tables[scopes[-1]].get(TERM, ())
 
-    def pull(self, scopes: Scopes) -> Callable[[str, str], float]:
-        """A function from a role and a word to the weights of the word and its classes, summed over the scopes."""
-        if scopes not in self._pulls:
+    def weight(self, scopes: Scopes) -> Callable[[str, str], float]:
+        """Return a function from a role and a word to its weight and its classes', summed over the scopes."""
+        if scopes not in self._cached:
             classes, by_role = self.classes, defaultdict[str, list[Mapping[str, float]]](list)
             for scope in scopes:
                 for role, weights in self.tables.get(scope, {}).items():
                     by_role[role].append(weights)
 
-            @lru_cache(maxsize=self.remembered)
-            def pull(role: str, word: str) -> float:
+            @lru_cache(maxsize=self.cache_size)
+            def weight(role: str, word: str) -> float:
                 total = 0.0
                 if role in by_role:
                     keys = keys_of(role, word, classes)
@@ -62,11 +65,18 @@ class Senses:
                                 total += weights[key]
                 return total
 
-            self._pulls[scopes] = pull
-        return self._pulls[scopes]
+            self._cached[scopes] = weight
+        return self._cached[scopes]
 
 
-def decisions_on(name: str) -> str:
+def pack_scopes(category: str) -> list[Scopes]:
+    """The packs' scopes that judge a term of this category. One outside both families is tried as each."""
+    if category in TRADE_CATEGORIES:
+        return [(TRADE, category)]
+    return [(ABUSE, category)] if category in ABUSE_CATEGORIES else [(TRADE,), (ABUSE,)]
+
+
+def decisions_scope(name: str) -> str:
     """The scope of the corrections that a community's moderators have made to one term."""
     return f"*decisions {name}"
 
@@ -97,5 +107,5 @@ def _sudachi_classes(word: str) -> tuple[str, ...]:
 
 
 @cache
-def pack_senses() -> Senses:
-    return Senses(**orjson.loads((Path(__file__).parents[1] / "packs" / FILE_NAME).read_bytes()), remembered=16_384)
+def pack_senses() -> SenseDictionary:
+    return SenseDictionary(**orjson.loads((FOLDER / FILE_NAME).read_bytes()), cache_size=16_384)

@@ -16,7 +16,7 @@ from ingo_bot.events import Caller
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Option, Signature
 from ingo_bot.wording import Wording
-from ingo_lexicon.files import LARGEST_LEXICON
+from ingo_lexicon.formats import LARGEST_LEXICON
 from ingo_plugins.answering import answer, own_message
 from ingo_plugins.discord.errors import translated
 from ingo_plugins.discord.reading import caller_of, post_of, server_of

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from ingo_bot.hooks import hookimpl
+from ingo_bot.hooks import hookimpl, installed_plugins
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files.text import BadFile
+from ingo_lexicon.formats.text import BadFile
 from ingo_lexicon.message import Message
-from ingo_plugins.installed import installed_plugins
 from ingo_plugins.readers.dates import DateOrder
 from ingo_plugins.readers.discord_export import DISCORD
 from ingo_plugins.readers.generic import JSON, TABLE, TEXT

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Protocol
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from ingo_lexicon.files.text import BadFile, TextFile, check_unpacked
+from ingo_lexicon.formats.text import BadFile, TextFile, check_unpacked
 
 MOST_FILES = 1_000_000
 DEEPEST = 4  # folders; a Slack Enterprise export that was zipped again has teams/NAME/CHANNEL in its own folder

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from ingo_lexicon.files.text import BadFile, TextFile
+from ingo_lexicon.formats.text import BadFile, TextFile
 from ingo_plugins.readers.documents import Document
 from ingo_plugins.readers.source import Reader, Row, Source
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ingo_lexicon.files.text import LONGEST_LINE, BadFile
+from ingo_lexicon.formats.text import LONGEST_LINE, BadFile
 
 _TOKEN = 20  # characters; a number or an escape this near the end of a block may go on in the next
 _SPACE = re.compile(r"\s*")

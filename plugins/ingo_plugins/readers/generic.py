@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
-from ingo_lexicon.files.table import Header, find_header, place_columns, read_table
-from ingo_lexicon.files.text import BadFile
+from ingo_lexicon.formats.table import Header, find_header, place_columns, read_table
+from ingo_lexicon.formats.text import BadFile
 from ingo_plugins.readers.documents import Document
 from ingo_plugins.readers.rows import COLUMNS
 from ingo_plugins.readers.source import Reader, Row, Source

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ingo_filter.filter import LONGEST_MESSAGE
+from ingo_filter.stages.segment import LONGEST_MESSAGE
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.files.table import plain
+from ingo_lexicon.formats.table import plain
 from ingo_lexicon.message import Message
 from ingo_plugins.readers.dates import DateOrder, parse_time
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posixpath import basename, join, split
 from typing import Any
 
-from ingo_lexicon.files.text import BadFile
+from ingo_lexicon.formats.text import BadFile
 from ingo_plugins.readers.archive import Archive
 from ingo_plugins.readers.documents import Document
 from ingo_plugins.readers.source import Reader, Row, Source

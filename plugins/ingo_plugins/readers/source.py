@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-from ingo_lexicon.files.text import TextFile
+from ingo_lexicon.formats.text import TextFile
 from ingo_plugins.readers.archive import Archive, Folder, Zip
 
 STANDARD_INPUT = "-"

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ingo_bot.store.cases import TermRecord
 from ingo_bot.store.runs import Run
 from ingo_filter import Verdict
-from ingo_lexicon.learn.results import Suggestion
+from ingo_learning.results import Suggestion
 from ingo_lexicon.message import Message
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ingo_bot.store.cases import TermRecord
 from ingo_filter import Verdict
-from ingo_lexicon.learn.results import Progress, TooLittleData
+from ingo_learning.results import Progress, TooLittleData
 from ingo_lexicon.message import Message
 from ingo_plugins.readers import DateOrder, OpenFile
 from ingo_plugins.readers.rows import to_maybe_labelled
@@ -47,7 +47,7 @@ def report_file(
 def _suggest(
     report: Report, messages: list[Message], recipe: Recipe, executor: Executor | None, progress: Progress
 ) -> None:
-    from ingo_lexicon.learn.run import learn
+    from ingo_learning.run import learn
 
     try:
         # The scan that follows needs the workers too.

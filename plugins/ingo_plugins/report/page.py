@@ -13,8 +13,8 @@ from ingo_bot.events import Language
 from ingo_bot.views.parts import quote
 from ingo_bot.wording import Wording
 from ingo_filter import Evidence
-from ingo_lexicon.learn.results import Example
-from ingo_lexicon.terms import CATEGORIES
+from ingo_learning.results import Example
+from ingo_lexicon.categories import CATEGORIES
 from ingo_plugins.fitting import UNPRINTABLE
 from ingo_plugins.report.chart import chart
 from ingo_plugins.report.contents import Report

@@ -1,1 +1,0 @@
-"""One detector a file. Each turns a reading into evidence."""
