@@ -26,7 +26,7 @@ from ingo_filter import Verdict
 from ingo_learning.workers import collect_less, open_executor
 from ingo_lexicon.message import Message
 from ingo_plugins.readers import read_messages
-from ingo_plugins.scanning import Digest, Judged, Recipe, flags_only, scan_in_chunks
+from ingo_plugins.scanning import Digest, FilterSpec, Judged, flags_only, scan_in_chunks
 
 _MARGIN = 100  # characters shown around the hits of a long message
 
@@ -46,12 +46,12 @@ def scan(
     Example: ingo scan slack-export.zip
     """
     collect_less()
-    recipe, messages = Recipe.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
+    spec, messages = FilterSpec.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
     with open_executor(cluster or _configured_cluster(config)) as executor:
         if as_json:
-            _write(_with_progress(scan_in_chunks(messages, recipe, _json_lines, executor)))
+            _write(_with_progress(scan_in_chunks(messages, spec, _json_lines, executor)))
         else:
-            _list(_with_progress(scan_in_chunks(messages, recipe, flags_only, executor)))
+            _list(_with_progress(scan_in_chunks(messages, spec, flags_only, executor)))
 
 
 def _configured_cluster(config: Path | None) -> str | None:

@@ -9,6 +9,7 @@ from itertools import islice, repeat
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from ingo_bot.filters import build_filter
 from ingo_bot.hooks import installed_plugins
 from ingo_filter import Filter, Verdict
 from ingo_filter.models.community import Model
@@ -26,25 +27,30 @@ CHUNK_CHARACTERS = 2_000_000
 FEW_CHUNKS = 6  # are done before workers would have started
 
 
-class Recipe(NamedTuple):
-    """What a worker needs to build the filter."""
+class FilterSpec(NamedTuple):
+    """The arguments of `build_filter`, in a form that can be sent to a worker."""
 
     terms: tuple[Term, ...] = ()
     packs: bool = True
     model: bytes | None = None
-    detectors: int = 0  # of installed plugins; functions do not all pickle, so each worker loads its own
+    plugins: int = 0  # installed detectors and stages; functions do not all pickle, so each worker loads its own
 
     @classmethod
-    def load(cls, lexicon: Path | None = None, model: Path | None = None, *, packs: bool = True) -> "Recipe":
+    def load(cls, lexicon: Path | None = None, model: Path | None = None, *, packs: bool = True) -> "FilterSpec":
         terms = tuple(read_lexicon(lexicon)) if lexicon else ()
-        return cls(terms, packs, Model.load(model).to_bytes() if model else None, len(installed_plugins().detectors()))
+        return cls(terms, packs, Model.load(model).to_bytes() if model else None, _count_plugins())
 
     def build(self) -> Filter:
-        detectors = installed_plugins().detectors() if self.detectors else []
-        if len(detectors) != self.detectors:
+        if _count_plugins() != self.plugins:
             raise IngoError("a worker does not have the same detector plugins as this machine")
-        model = Model.from_bytes(self.model) if self.model else None
-        return Filter(self.terms, packs=self.packs, model=model, detectors=detectors)
+        return build_filter(self.terms, packs=self.packs, model=Model.from_bytes(self.model) if self.model else None)
+
+
+Recipe = FilterSpec
+
+
+def _count_plugins() -> int:
+    return len(installed_plugins().detectors() + installed_plugins().stages())
 
 
 class _Chunk(NamedTuple):
@@ -53,7 +59,7 @@ class _Chunk(NamedTuple):
 
 
 def scan_in_chunks(
-    messages: Iterable[Message], recipe: Recipe, digest: Callable[[Judged], Digest], executor: Executor | None = None
+    messages: Iterable[Message], spec: FilterSpec, digest: Callable[[Judged], Digest], executor: Executor | None = None
 ) -> Iterator[tuple[list[Message], Digest]]:
     """Each run of messages in order, with what `digest` made of their verdicts in a worker.
 
@@ -65,9 +71,9 @@ def scan_in_chunks(
         for context, batch in _batches(messages):
             sent.append(batch)
             *columns, times = zip(*context, *batch, strict=True)
-            yield _Chunk([*columns, times if recipe.detectors else (None,) * len(times)], len(context))
+            yield _Chunk([*columns, times if spec.plugins else (None,) * len(times)], len(context))
 
-    for result in map_in_order(executor, partial(_judge, pickle.dumps(recipe), digest), chunks(), FEW_CHUNKS):
+    for result in map_in_order(executor, partial(_judge, pickle.dumps(spec), digest), chunks(), FEW_CHUNKS):
         yield sent.popleft(), result
 
 
@@ -99,14 +105,14 @@ def _take(messages: Iterator[Message]) -> list[Message]:
     return batch
 
 
-def _judge(recipe: bytes, digest: Callable[[Judged], Digest], chunk: _Chunk) -> Digest:
-    check = _filter(recipe).check
+def _judge(spec: bytes, digest: Callable[[Judged], Digest], chunk: _Chunk) -> Digest:
     messages = map(tuple.__new__, repeat(Message), zip(*chunk.columns, strict=True))  # twice as fast as Message(...)
-    pairs = islice(with_context(messages), chunk.context, None)
-    return digest([(message, check(message.text, earlier, message.user)) for message, earlier in pairs])
+    pairs = list(islice(with_context(messages), chunk.context, None))
+    verdicts = _filter(spec).check_many((message.text, earlier, message.user) for message, earlier in pairs)
+    return digest(zip((message for message, _ in pairs), verdicts, strict=True))
 
 
 @lru_cache(maxsize=1)
-def _filter(recipe: bytes) -> Filter:
-    """Built once in each worker. As bytes, a large recipe costs a later chunk next to nothing."""
-    return Recipe(*pickle.loads(recipe)).build()
+def _filter(spec: bytes) -> Filter:
+    """Built once in each worker. As bytes, a large spec costs a later chunk next to nothing."""
+    return FilterSpec(*pickle.loads(spec)).build()

@@ -1,6 +1,6 @@
 """Lexicons as lists: a term a line, or separated by commas as in Discord's AutoMod.
 
-A list has no columns, so a heading such as `# category: drugs; mode: context` speaks for the terms below it.
+A list has no columns, so a heading such as `# category: drugs; mode: context` applies to the terms below it.
 """
 
 import csv
@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from urllib.parse import quote, unquote
 
+from ingo_lexicon.errors import say
 from ingo_lexicon.formats.text import BadFile, TextFile
 from ingo_lexicon.terms import Mode, Term
 
@@ -41,7 +42,7 @@ def format_list(terms: Iterable[Term], separator: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Matching takes a line break or a no-break space for a space."""
+    """Replace line breaks and no-break spaces with a space, as matching does."""
     return re.sub("[\r\n\xa0]+", " ", text).strip()
 
 
@@ -54,30 +55,14 @@ def _split(name: str, block: Iterable[tuple[int, str]], is_sheet: bool) -> Itera
             continue
         try:
             cells = [c for c in next(csv.reader([line], skipinitialspace=True, strict=True)) if c.strip()]
-        except csv.Error as error:
-            raise BadFile(
-                name,
-                f"the line cannot be split into terms: {error}",
-                number,
-                japanese="行を語に分けられません。引用符を確かめてください",
-            ) from None
+        except csv.Error:
+            raise BadFile(name, say("lexicon.bad_quotes"), number) from None
         if (is_sheet and len(cells) > 1) or _ROW.match(line):
-            raise BadFile(
-                name,
-                "a table needs a header above its rows: term,category,mode",
-                number,
-                japanese="表の先頭には見出し term,category,mode が必要です",
-            )
+            raise BadFile(name, say("lexicon.no_header"), number)
         alone |= len(cells) == 1 and not line.endswith(",")
         several = several or number * (len(cells) > 1)
         if alone and several:
-            reason = "is this one term or several? Put a term with a comma in quotes, or each term on its own line"
-            raise BadFile(
-                name,
-                reason,
-                several,
-                japanese="一語か複数か判別できません。カンマを含む語は引用符で囲むか、一行に一語ずつ書いてください",
-            )
+            raise BadFile(name, say("lexicon.one_or_several"), several)
         yield from ((number, cell) for cell in cells)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ingo_lexicon.errors import say
 from ingo_lexicon.formats.text import LONGEST_LINE, BadFile, TextFile
 
 Columns = Mapping[str, Sequence[str]]  # each field's headings, best first; only the first field is needed
@@ -24,14 +25,14 @@ class Header(NamedTuple):
     places: dict[str, int]  # the column of each field
 
 
-def plain(cell: str) -> str:
-    """A keyword, however it was typed: ` Ａlways.` is `always`."""
+def normalise(cell: str) -> str:
+    """Undo the case, width, padding and full stop of a keyword: ` Ａlways.` is `always`."""
     return unicodedata.normalize("NFKC", cell).strip().rstrip(".。").lower()
 
 
-def place_columns(headings: Iterable[str], columns: Columns) -> dict[str, int]:
-    """Where each field is. `User ID`, `user_id` and `userId` are one heading."""
-    keys = [_NOT_A_LETTER.sub("", plain(heading[:100])) for heading in headings]
+def match_columns(headings: Iterable[str], columns: Columns) -> dict[str, int]:
+    """The index of each field's column. `User ID`, `user_id` and `userId` are one heading."""
+    keys = [_NOT_A_LETTER.sub("", normalise(heading[:100])) for heading in headings]
     return {
         field: keys.index(name)
         for field, names in columns.items()
@@ -45,7 +46,7 @@ def find_header(file: TextFile, columns: Columns) -> Header | None:
     for number, line in enumerate(islice(io.StringIO(file.head, newline=""), TITLE_LINES), 1):
         for separator in SEPARATORS:
             headings = next(csv.reader([line[:20_000]], delimiter=separator), [])
-            if next(iter(columns)) in (places := place_columns(headings, columns)):
+            if next(iter(columns)) in (places := match_columns(headings, columns)):
                 headers.append(Header(number, separator, headings, places))
     return min(headers, key=lambda header: (-len(header.places), header.line, -len(header.headings)), default=None)
 
@@ -59,13 +60,8 @@ def read_table(file: TextFile, header: Header) -> Iterator[tuple[int, dict[str, 
         if not "".join(cells).strip() or cells == header.headings:  # joined files repeat their header
             continue
         if len(cells) != width and (len(cells) <= needed or "".join(cells[width:]).strip()):
-            hint = f"; a cell with {header.separator!r} in it needs quotes" if len(cells) > width else ""
-            raise BadFile(
-                file.name,
-                f"the header has {width} cells, and this row {len(cells)}{hint}",
-                line,
-                japanese=f"見出しは {width} 列、この行は {len(cells)} 列です。区切り文字や引用符を確かめてください",
-            )
+            reason = say("table.width", header=width, row=len(cells), separator=header.separator)
+            raise BadFile(file.name, reason, line)
         yield line, dict(zip(keys, cells))  # noqa: B905 (a row may stop short)
 
 
@@ -76,12 +72,7 @@ def _records(file: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:
         nonlocal size, latest
         for latest in islice(file.lines(), header.line, None):
             if (size := size + len(latest)) > LONGEST_LINE:
-                raise BadFile(
-                    file.name,
-                    f"the row is over the limit of {LONGEST_LINE:,} characters",
-                    start,
-                    japanese=f"行が上限の {LONGEST_LINE:,} 文字を超えています",
-                )
+                raise BadFile(file.name, say("table.long_row", limit=LONGEST_LINE), start)
             yield latest
 
     padded = len(header.headings) > 1 and all(heading.startswith(" ") for heading in header.headings[1:])
@@ -93,14 +84,8 @@ def _records(file: TextFile, header: Header) -> Iterator[tuple[int, list[str]]]:
             return
         except csv.Error as error:
             if "field limit" in str(error):
-                reason = f"a cell is over the limit of {csv.field_size_limit():,} characters, or its quote never closes"
-                raise BadFile(file.name, reason, start, japanese="セルが長すぎるか、引用符が閉じていません") from None
+                raise BadFile(file.name, say("table.long_cell", limit=csv.field_size_limit()), start) from None
             if header.separator != "\t" or header.line + reader.line_num > start:
-                raise BadFile(
-                    file.name,
-                    'a quote is not closed; inside a quoted cell, write " twice',
-                    start,
-                    japanese='引用符が閉じていません。セルの中の " は二つ重ねてください',
-                ) from None
+                raise BadFile(file.name, say("table.open_quote"), start) from None
             yield start, latest.rstrip("\r\n").split("\t")  # most programs write TSV with no quoting
         start, size = header.line + reader.line_num + 1, 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Protocol
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from ingo_lexicon.formats.text import BadFile, TextFile, check_unpacked
+from ingo_lexicon.formats.text import BadFile, TextFile, check_compression
 
 MOST_FILES = 1_000_000
 DEEPEST = 4  # folders; a Slack Enterprise export that was zipped again has teams/NAME/CHANNEL in its own folder
@@ -25,7 +25,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self._path = path
         found = (file for depth in range(DEEPEST + 1) for file in path.glob("*/" * depth + "*.json"))
-        self.names = _listed(str(path), (file.relative_to(path).as_posix() for file in found))
+        self.names = _checked_names(str(path), (file.relative_to(path).as_posix() for file in found))
 
     @contextmanager
     def open(self, name: str) -> Iterator[TextFile]:
@@ -37,12 +37,12 @@ class Zip(AbstractContextManager["Zip"]):
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._name = name
         _check_count(name, _declared_count(stream))  # ZipFile would load the whole index first
-        with _explained(name):
+        with _zip_errors(name):
             self._zip = ZipFile(stream, metadata_encoding="utf-8")  # Slack does not mark its names as UTF-8
         if "[Content_Types].xml" in self._zip.NameToInfo or "mimetype" in self._zip.NameToInfo:
             raise BadFile(name, "this is a workbook or a document; in Excel, save it as CSV")
-        self.names = _listed(name, (name for name in self._zip.namelist() if name.endswith(".json")))
-        check_unpacked(name, stream.seek(0, 2), sum(self._zip.getinfo(name).file_size for name in self.names))
+        self.names = _checked_names(name, (name for name in self._zip.namelist() if name.endswith(".json")))
+        check_compression(name, stream.seek(0, 2), sum(self._zip.getinfo(name).file_size for name in self.names))
 
     def __exit__(self, *_: object) -> None:
         self._zip.close()
@@ -53,7 +53,7 @@ class Zip(AbstractContextManager["Zip"]):
         entry = self._zip.getinfo(name)
         if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadFile(shown, "it has a password or an unusual compression: unpack the zip, and give its folder")
-        with _explained(shown), self._zip.open(entry) as file:
+        with _zip_errors(shown), self._zip.open(entry) as file:
             yield TextFile(file, shown)
 
 
@@ -69,14 +69,14 @@ def _check_count(archive: str, count: int) -> None:
         raise BadFile(archive, f"an export may hold {MOST_FILES:,} files at most")
 
 
-def _listed(archive: str, names: Iterator[str]) -> list[str]:
+def _checked_names(archive: str, names: Iterator[str]) -> list[str]:
     listed = list(islice(names, MOST_FILES + 1))
     _check_count(archive, len(listed))
     return sorted({name for name in listed if not name.rpartition("/")[2].startswith("._")})  # macOS's side files
 
 
 @contextmanager
-def _explained(name: str) -> Iterator[None]:
+def _zip_errors(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError:

@@ -32,11 +32,11 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime | None
             try:
                 time = datetime.fromisoformat(value)
             except ValueError:
-                time = _spelled(value.strip()[:100], order)
+                time = _from_text(value.strip()[:100], order)
         elif value is None or value != value or not (text := str(value).strip()):
             return None
         else:
-            time = _counted(float(text)) if _NUMBER.fullmatch(text) else _spelled(text[:100], order)
+            time = _from_number(float(text)) if _NUMBER.fullmatch(text) else _from_text(text[:100], order)
         if not 1970 <= time.year < 3000:  # such as a time of day alone
             raise ValueError
     except (ValueError, ArithmeticError):
@@ -44,7 +44,7 @@ def parse_time(value: object, order: DateOrder | None = None) -> datetime | None
     return time if time.tzinfo else datetime.combine(time, time.time(), UTC)
 
 
-def _counted(number: float) -> datetime:
+def _from_number(number: float) -> datetime:
     if 20_000 < number < 80_000:
         return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
     for per_second in (1, 1e3, 1e6, 1e9):
@@ -53,16 +53,16 @@ def _counted(number: float) -> datetime:
     raise ValueError
 
 
-def _spelled(text: str, order: DateOrder | None) -> datetime:
+def _from_text(text: str, order: DateOrder | None) -> datetime:
     """dateutil is slow, so for a sheet's usual times it reads each day only once."""
     if not (match := _DAY_AND_CLOCK.fullmatch(text)):
-        return _written(text, order)
+        return _parse_any_order(text, order)
     day, hour, minute, second = match.groups("0")
-    return _written(day, order).replace(hour=int(hour), minute=int(minute), second=int(second))
+    return _parse_any_order(day, order).replace(hour=int(hour), minute=int(minute), second=int(second))
 
 
 @lru_cache(maxsize=1024)
-def _written(text: str, order: DateOrder | None) -> datetime:
+def _parse_any_order(text: str, order: DateOrder | None) -> datetime:
     text = re.sub(r"(午[前後])\s*([\d:時分秒]+)", r" \2 \1", unicodedata.normalize("NFKC", text))
     if text[:4].isdecimal():
         order = DateOrder.YEAR_FIRST

@@ -1,5 +1,6 @@
 """JSON Lines, tables and plain text."""
 
+import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,15 +8,16 @@ from typing import Any
 
 import orjson
 
-from ingo_lexicon.formats.table import Header, find_header, place_columns, read_table
+from ingo_lexicon.formats.table import Header, find_header, match_columns, read_table
 from ingo_lexicon.formats.text import BadFile
-from ingo_plugins.readers.documents import Document
+from ingo_plugins.readers.json_stream import JsonStream
 from ingo_plugins.readers.rows import COLUMNS
 from ingo_plugins.readers.source import Reader, Row, Source
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _TABLE_SUFFIXES = (".csv", ".tsv")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _RECORD_ON_ONE_LINE = re.compile(r"\s*\{[ \t]*[^\s]")
 
 
@@ -42,24 +44,33 @@ def _lines(source: Source) -> Iterator[tuple[int, Any]]:
         try:
             yield number, orjson.loads(line)
         except orjson.JSONDecodeError:
-            # The slow parser takes half an emoji and NaN, and otherwise says what is wrong.
             if text := line.strip().removeprefix("\ufeff"):
-                document = Document(source.name, [text], number)
-                yield number, document.value()
-                document.finish()
+                yield number, _parse_leniently(source, text, number)
+
+
+def _parse_leniently(source: Source, text: str, line: int) -> Any:
+    """Parse JSON that may hold NaN, a raw tab or half an emoji, as other programs write it."""
+    try:
+        value = json.loads(text, strict=False, parse_constant=lambda _: None)
+        return orjson.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
+    except RecursionError:
+        raise BadFile(source.part, "the JSON is nested too deeply", line) from None
+    except ValueError as error:
+        reason = getattr(error, "msg", "a number has too many digits").removesuffix(" at")
+        raise BadFile(source.part, f"this is not valid JSON ({reason})", line) from None
 
 
 def _values(source: Source) -> Iterator[tuple[int, Any]]:
     """An array of records, or records spread over lines as jq prints them."""
-    document = Document(source.name, source.text.blocks())
-    while start := document.peek():
-        records = document.items() if start == "[" else [(document.line(), document.value())]
-        yield from records
+    stream = JsonStream(source.name, source.text.blocks())
+    for start in stream.items() if source.text.head.strip() else ():
+        for line in stream.items() if stream.kind == "start_array" else [start]:
+            yield line, stream.value()
 
 
 @lru_cache(maxsize=64)
 def _renamed(*keys: str) -> list[tuple[str, str]]:
-    return [(field, keys[place]) for field, place in place_columns(keys, COLUMNS).items() if keys[place] != field]
+    return [(field, keys[place]) for field, place in match_columns(keys, COLUMNS).items() if keys[place] != field]
 
 
 def _header(source: Source) -> Header | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from ingo_filter.stages.segment import LONGEST_MESSAGE
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.formats.table import plain
+from ingo_lexicon.formats.table import normalise
 from ingo_lexicon.message import Message
 from ingo_plugins.readers.dates import DateOrder, parse_time
 
@@ -22,7 +22,7 @@ _LABELS = dict.fromkeys(("1", "true", "yes"), True) | dict.fromkeys(("0", "false
 
 
 def to_message(line: int, row: Mapping[str, Any], order: DateOrder | None) -> Message:
-    """A message with no id is known by its line."""
+    """Check a row's fields and parse its time. The id defaults to the line number."""
     if "text" not in row:
         raise IngoError("the record has no `text`")
     text, id, user, channel = row["text"], row.get("id"), row.get("user"), row.get("channel")
@@ -52,7 +52,7 @@ def to_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> t
 
 
 def to_maybe_labelled(line: int, row: Mapping[str, Any], order: DateOrder | None) -> tuple[Message, bool | None]:
-    label = _LABELS.get(plain(str(row["label"])).removesuffix(".0")) if "label" in row else None
+    label = _LABELS.get(normalise(str(row["label"])).removesuffix(".0")) if "label" in row else None
     return to_message(line, row, order), label
 
 

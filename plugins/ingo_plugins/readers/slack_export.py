@@ -8,7 +8,7 @@ from typing import Any
 
 from ingo_lexicon.formats.text import BadFile
 from ingo_plugins.readers.archive import Archive
-from ingo_plugins.readers.documents import Document
+from ingo_plugins.readers.json_stream import JsonStream
 from ingo_plugins.readers.source import Reader, Row, Source
 
 # Only the folders that these list are read. Direct messages are listed in dms.json and mpims.json.
@@ -55,12 +55,12 @@ def _composed(name: str) -> str:
 def _records(source: Source, archive: Archive, name: str) -> Iterator[tuple[int, dict[str, Any]]]:
     with archive.open(name) as file:
         source.part = file.name
-        document = Document(file.name, file.blocks())
-        for line, record in document.items():
-            if not isinstance(record, dict):
-                raise BadFile(file.name, "this is not a record of a Slack export", line)
-            yield line, record
-        document.finish()
+        stream = JsonStream(file.name, file.blocks())
+        for start in stream.items():
+            for line in stream.items() if stream.kind == "start_array" else [start]:
+                if stream.kind != "start_map":
+                    raise BadFile(file.name, "this is not a record of a Slack export", line)
+                yield line, stream.value()
 
 
 SLACK = Reader("Slack export", _is_export, _read)

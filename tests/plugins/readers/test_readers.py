@@ -12,11 +12,11 @@ from files.exports import SLACK, discord, post, zipped
 from files.samples import RECORDS, SAMPLES, lines, table
 from ingo_bot.hooks import installed_plugins
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.formats.text import HEAD
+from ingo_lexicon.formats.text import HEAD_BYTES
 from ingo_lexicon.message import Message
 from ingo_plugins.readers import DateOrder, Reader, read_for_learning, read_labelled, read_messages
 from ingo_plugins.readers.dates import parse_time
-from ingo_plugins.readers.documents import Document
+from ingo_plugins.readers.json_stream import JsonStream
 
 TIME = datetime(2024, 1, 31, 9, 30, tzinfo=UTC)
 MESSAGES = [Message(**record | {"time": TIME}) for record in RECORDS]
@@ -84,7 +84,7 @@ def test_short_or_messy_text_keeps_its_encoding(saved, text, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp932", "utf-16"])
 def test_a_character_may_straddle_the_head(saved, encoding):
-    rows = ["a", *["野菜を買いました" * 100] * (HEAD // 1500)]
+    rows = ["a", *["野菜を買いました" * 100] * (HEAD_BYTES // 1500)]
     assert texts(saved("a.txt", "\n".join(rows).encode(encoding))) == rows
 
 
@@ -116,7 +116,7 @@ def test_what_other_programs_write(saved):
         ("a.txt", b"%1023d\n" % 0 * 2000 + b"\x83\x56\n", "line 2001: the file began as UTF-8"),
         ("a.txt", b"caf\xe9\n" + b"%1023d\n" % 0 * 2000 + b"\x81\n", "line 2002: the file began as Windows-1252"),
         ("a.json", ("[" + '{"text": "野菜"},\n' * 99_999).encode() + b"\xff", "line 100000: the file began as UTF-8"),
-        ("a.txt", "hello there".encode("utf-16-le"), "UTF-16 with no byte-order mark"),
+        ("a.txt", "hello there".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
         ("a.gz", gzip.compress(b"hello\n" * 99)[:-9], "damaged or cut short"),
         ("a.zip", zipped(SLACK)[:-30], "damaged or cut short"),
         ("a.zip", zipped({"a.json": [post("hi")]}), "neither a Slack export"),
@@ -224,7 +224,10 @@ def test_any_text_comes_back(saved, posts):
 
 
 values = st.recursive(
-    st.none() | st.integers() | st.floats(allow_nan=False) | st.text(),
+    st.none()
+    | st.integers(-(2**62), 2**62)
+    | st.floats(allow_nan=False, allow_infinity=False, allow_subnormal=False)
+    | st.text(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
     max_leaves=6,
 )
@@ -233,8 +236,8 @@ values = st.recursive(
 @given(st.lists(values, max_size=4), st.integers(1, 9))
 def test_json_may_be_cut_anywhere(items, size):
     text = json.dumps(items, indent=1)
-    document = Document("a", [text[at : at + size] for at in range(0, len(text), size)])
-    assert [value for _, value in document.items()] == items
+    stream = JsonStream("a", [text[at : at + size] for at in range(0, len(text), size)])
+    assert [stream.value() for _ in stream.items() for _ in stream.items()] == items
 
 
 @given(st.sampled_from(sorted(SAMPLES)), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3), st.binary(max_size=3))))

@@ -1,5 +1,4 @@
 import itertools
-import json
 import os
 import random
 import signal
@@ -7,15 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from files.commands import ingo, verdicts
-from files.exports import SLACK, zipped
 from ingo_filter import Filter, Message, Term
 from ingo_learning.workers import map_in_order, open_executor
 from ingo_lexicon.errors import IngoError
+from ingo_lexicon.message import with_context
 from ingo_plugins import scanning
-from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
+from ingo_plugins.scanning import FilterSpec, flags_only, scan_in_chunks
 
-RECIPE = Recipe((Term("quuxel"),))
+SPEC = FilterSpec((Term("quuxel"),))
 LINES = (
     "quuxel here",
     "nice weather",
@@ -40,7 +38,7 @@ def flags(chunks):
 
 
 def on_one_core(messages):
-    return {message.id: verdict for message, verdict in Filter(RECIPE.terms).scan(messages) if verdict.flagged}
+    return {message.id: verdict for message, verdict in Filter(SPEC.terms).scan(messages) if verdict.flagged}
 
 
 @pytest.fixture
@@ -48,47 +46,24 @@ def small_chunks(monkeypatch):
     monkeypatch.setattr(scanning, "CHUNK_MESSAGES", 7)
 
 
-def test_json(tmp_path):
-    (tmp_path / "ours.csv").write_text("term,category,mode\nquuxel,drugs,always\n")
-    piped = '{"id": "x", "text": "buy ＱＵＵＸＥＬ"}\n{"text": "cocaine"}\n'.encode()
-    first, second = verdicts(ingo("scan", "-", "--json", "--no-packs", "--lexicon", tmp_path / "ours.csv", stdin=piped))
-    assert (first["id"], first["flagged"]) == ("x", True)
-    assert first["evidence"][0].items() >= {"signal": "term", "term": "quuxel", "start": 4, "end": 10}.items()
-    assert second == {"id": "2", "flagged": False, "score": 0, "evidence": []}
-
-
-def test_the_list_marks_hits_and_keeps_text_as_text(tmp_path):
-    (tmp_path / "ours.txt").write_text("quuxel\n")
-    piped = json.dumps({"text": "[red]\x1b[2J quuxel\n" + "x" * 500, "channel": "a\x1bb"}) + '\n{"text": "hello"}\n'
-    shown = ingo("scan", "-", "--lexicon", tmp_path / "ours.txt", stdin=piped.encode()).stdout
-    assert "[red]\ufffd[2J 【quuxel】 xxx" in shown
-    assert "\x1b" not in shown
-    assert shown.endswith("x…\n\n1 of 2 messages flagged (50.00%)\nCategories: custom 1\nCommonest terms: quuxel 1\n")
-
-
-def test_a_zip_on_standard_input():
-    assert len(verdicts(ingo("scan", "-", "--json", stdin=zipped(SLACK)))) == 4
-
-
-def test_an_ambiguous_date_needs_the_option():
-    piped = b"text,date\nhello,01/02/2024\n"
-    assert "standard input, line 2: '01/02/2024' could be" in ingo("scan", "-", stdin=piped).stderr
-    assert ingo("scan", "-", "--dates", "day-first", stdin=piped).stdout == "0 of 1 message flagged\n"
-
-
 def test_each_chunk_carries_its_context(small_chunks, monkeypatch):
     seen = []
-    monkeypatch.setattr(Filter, "check", lambda self, text, earlier, user: seen.append([m.id for m in earlier]))
-    list(Filter().scan(chat(100)))
-    expected, seen = seen, []
-    list(scan_in_chunks(chat(100), RECIPE, list))
+
+    def check_many(self, requests):
+        contexts = [[message.id for message in earlier] for _, earlier, _ in requests]
+        seen.extend(contexts)
+        return contexts
+
+    monkeypatch.setattr(Filter, "check_many", check_many)
+    expected = [[message.id for message in earlier] for _, earlier in with_context(chat(100))]
+    list(scan_in_chunks(chat(100), SPEC, list))
     assert seen == expected
     assert any(seen)
 
 
 def test_local_processes_give_the_same_verdicts(small_chunks):
     with open_executor(processes=2) as executor:
-        assert flags(scan_in_chunks(chat(300), RECIPE, flags_only, executor)) == on_one_core(chat(300))
+        assert flags(scan_in_chunks(chat(300), SPEC, flags_only, executor)) == on_one_core(chat(300))
 
 
 def test_input_is_taken_only_as_fast_as_it_is_done():
@@ -116,7 +91,7 @@ def test_a_cluster_gives_the_same_verdicts_though_a_worker_is_killed(small_chunk
                 yield message
 
         with open_executor(cluster.scheduler_address) as executor:
-            assert flags(scan_in_chunks(messages(), RECIPE, flags_only, executor)) == on_one_core(chat(400))
+            assert flags(scan_in_chunks(messages(), SPEC, flags_only, executor)) == on_one_core(chat(400))
         assert cluster.workers[0].pid != victim
 
 

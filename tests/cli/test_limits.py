@@ -46,7 +46,7 @@ def refusal(*arguments):
         ("row.csv.gz", lambda: gigabyte(b'text\n"a', b'\n","a'), "line 2: the row is over the limit"),
         ("cell.csv.gz", lambda: gigabyte(b'text\n"', b"a\n"), "line 2: a cell is over the limit"),
         ("record.json.gz", lambda: gigabyte(EXPORT + b'{"content": "', b"a"), "a record is over the limit"),
-        ("spaces.json.gz", lambda: gigabyte(b"[", b" "), "unpacks to over 500 times its size"),
+        ("spaces.json.gz", lambda: gigabyte(b"[", b" "), "a record is over the limit"),
         ("message.txt", lambda: b"a" * 100_001, "line 1: the message has 100,001 characters"),
         ("deep.jsonl", lambda: b'{"text": ' + b"[" * MB, "line 1: the JSON is nested too deeply"),
         ("deep.json", lambda: EXPORT + b'{"a":' * MB, "the JSON is nested too deeply"),
