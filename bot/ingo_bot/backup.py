@@ -11,7 +11,7 @@ from sqlite_utils import Database
 
 from ingo_bot.clock import system_clock
 from ingo_bot.erasure import finish_forgetting, forget_some_cases
-from ingo_bot.faults import StoreError
+from ingo_bot.errors import StoreError
 from ingo_bot.settings import Settings
 from ingo_bot.store.database import connect, database_path, explained, open_existing, sole_use, transaction, verify
 from ingo_bot.store.keys import Key, load_key

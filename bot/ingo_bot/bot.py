@@ -16,8 +16,9 @@ from ingo_bot.commands.line import Resolve, find_command, parse
 from ingo_bot.community import Communities, built_in, warmed
 from ingo_bot.delivery.courier import Courier
 from ingo_bot.erasure import erase_community
+from ingo_bot.errors import Refusal, StoreError, log_failure
 from ingo_bot.events import Caller, Post
-from ingo_bot.faults import Refusal, StoreError, log_failure
+from ingo_bot.hooks import installed_plugins
 from ingo_bot.learning.trainer import Trainer
 from ingo_bot.learning.workers import ExecutorFactory, OneOffProcess, offload
 from ingo_bot.monitoring import serve
@@ -61,7 +62,7 @@ class Bot:
         self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported
         self.http_port: int | None = None  # where the health and metrics endpoints listen
         self._look_ups = asyncio.Semaphore(LOOK_UPS)
-        self._detectors, self._clock = tuple(detectors), clock
+        self._detectors, self._clock = tuple(detectors or installed_plugins().detectors()), clock
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:

@@ -43,6 +43,7 @@ class Card:
     buttons: tuple[Button, ...] = ()
     footer: str = ""
     tone: Literal["plain", "good", "warning", "danger"] = "plain"
+    pings: tuple[Ref, ...] = ()  # the users and roles to notify when it is posted; nothing else on a card pings
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ingo_bot.config import Config
-from ingo_bot.faults import Refusal, StoreError, log_failure
+from ingo_bot.errors import Refusal, StoreError, log_failure
 from ingo_bot.platform import Ability, Platform
 from ingo_bot.settings import Settings
 from ingo_bot.store.records import Records, community_key

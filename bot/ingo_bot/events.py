@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
-Language = Literal["en", "ja"]
+from ingo_lexicon.catalogue import Locale
+
+Language = Locale
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +16,9 @@ class Member:
     admin: bool = False  # has Manage Server, or is a workspace admin
     automated: bool = False  # a webhook or another bot: there is nobody to warn or time out
     outsider: bool = False  # of another organisation, in a shared channel: never a moderator, never collected
+    permissions: frozenset[str] = frozenset()  # of "kick" and "ban", those that the platform lets them do
+    created: datetime | None = None  # when the account was made, where the platform says
+    joined: datetime | None = None  # when it joined the community, where the platform says
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +30,13 @@ class Post:
     id: str
     author: Member
     text: str  # what the author typed, with the platform's own escapes undone
-    time: datetime
+    time: datetime  # when it was first posted, by the service's clock
     extras: tuple[str, ...] = ()  # all else that members see: titles, forwards, polls, embeds, file names
     parents: tuple[str, ...] = ()  # the channel (and category) whose settings it inherits, nearest first
     link: str = ""
     edited: bool = False
+    attachments: tuple[str, ...] = ()  # a key for each file, equal for copies of it: its size and type, say
+    mentions: int = 0  # how many distinct users and roles it pings
 
     @property
     def channels(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from ingo_bot.faults import StoreError
+from ingo_bot.errors import StoreError
 from ingo_lexicon.errors import IngoError
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 import os
 import tomllib
 from pathlib import Path
+from zoneinfo import available_timezones
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -21,7 +22,7 @@ class Settings(BaseSettings):
     discord_training_permission: bool = Field(
         False,
         description="Set only if Discord has permitted you to train on message content (developer policy, rule 21). "
-        "Without it, ingo learns nothing on Discord, and erases any messages that it had collected there.",
+        "Without it, nothing is fitted to Discord's text. Unsetting it erases what was collected under it.",
     )
     discord_shards: int | None = Field(None, ge=1, description="Gateway shards. Discord chooses when it is not set.")
     slack_bot_token: SecretStr | None = Field(None, description="The Slack app's bot token (xoxb-).")
@@ -38,6 +39,14 @@ class Settings(BaseSettings):
         None, description="The encryption key's file, made on the first start. By default, `ingo.key` in `data_dir`."
     )
     language: Language = Field("en", description="A community's language (en or ja) until its set-up chooses one.")
+    timezone: str = Field(
+        "UTC", description="The time zone of cards, such as Asia/Tokyo, until a community's set-up chooses one."
+    )
+    encoder: bool | Path = Field(
+        True,
+        union_mode="left_to_right",
+        description="Whether doubtful messages get a second reading by the encoder, or the folder of its base weights.",
+    )
     retention_days: int = Field(30, ge=1, le=3650, description="Days until stored text is erased.")
     retrain_hours: float = Field(24, gt=0, le=8760, description="Hours between a community's retraining runs.")
     retrain_messages: int = Field(1_000_000, ge=1, description="The most messages, newest first, that a run reads.")
@@ -53,9 +62,21 @@ class Settings(BaseSettings):
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and path.expanduser()
 
+    @field_validator("timezone")
+    @classmethod
+    def _check_timezone(cls, name: str) -> str:
+        return name if name == "UTC" else timezone_named(name)  # listing the zones takes a while
+
     def may_learn(self, community: str) -> bool:
-        """Whether the community's platform lets its text reach a learner."""
+        """Whether the community's platform allows training on its text."""
         return self.discord_training_permission or not community.startswith("discord:")
+
+
+def timezone_named(name: str) -> str:
+    """The proper spelling of an IANA time zone's name. Raises ValueError."""
+    if found := next((zone for zone in available_timezones() if zone.lower() == name.lower()), None):
+        return found
+    raise ValueError("there is no such time zone")
 
 
 def load_settings(path: Path | None = None) -> Settings:
@@ -83,7 +104,7 @@ def _read(path: Path) -> dict[str, object]:
         raise IngoError(f"Cannot read {path}: {error.strerror}") from None
     except ValueError as error:
         raise IngoError(f"{path} is not valid TOML in UTF-8: {error}") from None
-    for name in ("data_dir", "key_file"):
+    for name in ("data_dir", "key_file", "encoder"):
         if isinstance(written.get(name), str):
             # Relative to the file, so that every command finds the same data from any folder.
             written[name] = path.resolve().parent / Path(written[name]).expanduser()

@@ -1,4 +1,4 @@
-"""The shape of a `/ingo` command, from which each platform builds its own."""
+"""The name, help and options of a command, from which each platform builds its own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -25,3 +25,5 @@ class Signature:
     name: str  # one word, or a group and a word: "status", "automod sync"
     help: Mapping[Language, str]
     options: tuple[Option, ...] = ()
+    root: str = "ingo"  # the slash command that it stands under; a name is unique across all of them
+    in_member_menu: bool = False  # also offered on a member, who is then its `user` option

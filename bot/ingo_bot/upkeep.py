@@ -14,7 +14,7 @@ from ingo_bot.clock import HOUR, MINUTE, system_clock
 from ingo_bot.community import Communities
 from ingo_bot.delivery.courier import Courier
 from ingo_bot.erasure import erase_community, expire
-from ingo_bot.faults import StoreError, log, log_failure
+from ingo_bot.errors import StoreError, log, log_failure
 from ingo_bot.learning.trainer import Trainer
 from ingo_bot.settings import Settings
 from ingo_bot.store.records import Records

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from aiohttp import ClientConnectorError
 
 from ingo_bot.cards import Card, Reply
+from ingo_bot.errors import log_failure
 from ingo_bot.events import Caller, Language
-from ingo_bot.faults import log_failure
 from ingo_bot.platform import PlatformError, Problem, Unanswered
 from ingo_bot.wording import Wording
 from ingo_lexicon.errors import IngoError

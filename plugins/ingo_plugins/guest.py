@@ -4,8 +4,7 @@ import asyncio
 from contextlib import suppress
 
 from ingo_bot.bot import Bot
-from ingo_bot.faults import log_failure
-from ingo_bot.hooks import Plugins
+from ingo_bot.errors import log_failure
 from ingo_bot.platform import Platform
 from ingo_bot.settings import Settings
 
@@ -32,7 +31,7 @@ class Guest:
 
     async def _run(self, settings: Settings, platform: Platform) -> None:
         try:
-            async with Bot(settings, [platform], detectors=Plugins().detectors()) as self.bot:
+            async with Bot(settings, [platform]) as self.bot:
                 await self.bot.run()
         except Exception as error:
             if not self._attached.is_set():

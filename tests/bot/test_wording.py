@@ -12,7 +12,7 @@ import ingo_bot
 from bot.chat import words
 from ingo_bot.commands import COMMANDS, SIGNATURES
 from ingo_bot.commands.line import find_command, parse
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.views.parts import quote
 from ingo_bot.wording import catalogue
 from ingo_lexicon.categories import CATEGORIES

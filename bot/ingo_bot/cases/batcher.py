@@ -5,7 +5,7 @@ import math
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
-from ingo_bot.faults import StoreError, log_failure
+from ingo_bot.errors import StoreError, log_failure
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ingo_bot.cases.case import Action, Case, is_sure
 from ingo_bot.clock import DAY
 from ingo_bot.config import Config
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.platform import Ability
 from ingo_bot.store.outbox import ACTIONS
 from ingo_bot.store.records import Records

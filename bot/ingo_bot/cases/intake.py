@@ -14,8 +14,8 @@ from ingo_bot.cases.screening import screen_message, screen_name
 from ingo_bot.cases.window import Windows
 from ingo_bot.clock import DAY
 from ingo_bot.community import Community
+from ingo_bot.errors import log_failure
 from ingo_bot.events import Post
-from ingo_bot.faults import log_failure
 from ingo_bot.recent import Recent
 from ingo_bot.store.store import Store
 

@@ -8,7 +8,7 @@ from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.commands.transfer import adopt
 from ingo_bot.config import ALL
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.platform import Ability, AutoModRule
 from ingo_bot.views.parts import shorten
 from ingo_lexicon.errors import IngoError

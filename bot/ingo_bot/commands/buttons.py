@@ -5,7 +5,7 @@ import re
 from ingo_bot.cards import Reply
 from ingo_bot.commands import cases, changes, learning, members
 from ingo_bot.commands.command import Call
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 
 _NUMBER = re.compile("[0-9]{1,18}")
 

@@ -9,7 +9,7 @@ from ingo_bot.cases.docket import Docket, choices
 from ingo_bot.cases.tuning import tunings
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, command
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.store.records import Records
 from ingo_bot.store.terms import key_of
 from ingo_bot.views.cases import BATCH_CHOICES, appeal_card, case_card

@@ -6,7 +6,7 @@ from typing import Any
 
 from ingo_bot.cards import Button, Card, Field, Ref, Reply
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.store.audit import Entry
 from ingo_bot.store.records import Records
 from ingo_bot.views.parts import describe, shorten

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ingo_bot.cards import Button, Card, Reply
 from ingo_bot.community import Community
+from ingo_bot.errors import Refusal
 from ingo_bot.events import Caller
-from ingo_bot.faults import Refusal
 from ingo_bot.learning.material import history
 from ingo_bot.signature import Arguments, Option, Signature
 from ingo_bot.store.archive import Archive

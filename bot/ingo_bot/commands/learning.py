@@ -4,7 +4,7 @@ from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command
 from ingo_bot.commands.lexicon import CATEGORY, vet
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.learning.proposal import Proposal
 from ingo_bot.store.outbox import CARDS
 from ingo_bot.store.records import Records

@@ -8,7 +8,7 @@ from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import PAGE, Call, Page, Parameter, command, plain
 from ingo_bot.community import built_in
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.learning.lookups import try_out
 from ingo_bot.store.records import Records
 from ingo_bot.store.terms import key_of

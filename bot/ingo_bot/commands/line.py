@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from ingo_bot.commands.command import Command, Parameter, plain
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.views.parts import shorten
 
 # Turns a mention into an id, or a path into the file's bytes.

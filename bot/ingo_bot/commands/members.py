@@ -7,8 +7,8 @@ from ingo_bot.cases.screening import draft_report
 from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.erasure import finish_forgetting, forget_some_cases
+from ingo_bot.errors import Refusal
 from ingo_bot.events import Post
-from ingo_bot.faults import Refusal
 from ingo_bot.store.records import Records
 
 REPORTS, REPORT_SECONDS = 10, 10 * MINUTE

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ingo_bot.cards import Card, Field, Ref, Reply
 from ingo_bot.commands.command import Call, Parameter, command, plain
 from ingo_bot.config import ALL, MAX_STRIKE_DAYS, MAX_TIMEOUT_MINUTES, THRESHOLDS, Config, Rule
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.wording import Wording
 from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.terms import CUSTOM

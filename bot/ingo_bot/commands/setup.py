@@ -8,7 +8,7 @@ from ingo_bot.cards import Card, Field, Ref, Reply
 from ingo_bot.clock import MINUTE
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.erasure import expire, retire_forgetful_models
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.learning.trainer import next_run
 from ingo_bot.platform import PlatformError, Problem
 from ingo_bot.store.records import Records

@@ -7,7 +7,7 @@ from ingo_bot.cards import File, Reply
 from ingo_bot.commands.changes import changed
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.commands.lexicon import vet
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.store.terms import key_of
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.formats import FORMATS, format_lexicon, parse_lexicon

@@ -6,7 +6,7 @@ from ingo_bot.cards import Card, Field, Reply
 from ingo_bot.commands.command import Call, Parameter, command
 from ingo_bot.commands.learning import require_learning
 from ingo_bot.commands.lexicon import checked
-from ingo_bot.faults import Refusal
+from ingo_bot.errors import Refusal
 from ingo_bot.learning.lookups import profile
 from ingo_bot.views.parts import shorten, sparkline
 from ingo_bot.wording import Wording

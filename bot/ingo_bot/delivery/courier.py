@@ -11,7 +11,7 @@ from ingo_bot.clock import HOUR, MINUTE
 from ingo_bot.community import Communities, Community
 from ingo_bot.delivery.actions import carry_out
 from ingo_bot.delivery.posting import Poster
-from ingo_bot.faults import StoreError, log, log_failure
+from ingo_bot.errors import StoreError, log, log_failure
 from ingo_bot.platform import PlatformError
 from ingo_bot.store.outbox import ACTIONS, CARDS, LANES, Job
 from ingo_bot.store.store import Store

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from ingo_bot.cards import Card
 from ingo_bot.clock import MINUTE
 from ingo_bot.community import Community
-from ingo_bot.faults import log
+from ingo_bot.errors import log
 from ingo_bot.platform import Ability, PlatformError, Unanswered
 from ingo_bot.store.outbox import CARDS, Job, Posting
 from ingo_bot.store.records import Records

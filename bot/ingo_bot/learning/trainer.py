@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from ingo_bot.clock import HOUR, MINUTE
 from ingo_bot.community import Communities, Community
-from ingo_bot.faults import log_failure
+from ingo_bot.errors import log_failure
 from ingo_bot.learning.conclusion import conclude
 from ingo_bot.learning.job import Result, retrain
 from ingo_bot.learning.material import gather

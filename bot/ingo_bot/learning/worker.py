@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 
-from ingo_bot.faults import log_failure
+from ingo_bot.errors import log_failure
 from ingo_learning.workers import collect_less
 
 

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from sqlite_utils import Database
 
 from ingo_bot.clock import Clock, system_clock
-from ingo_bot.faults import StoreError
+from ingo_bot.errors import StoreError
 from ingo_bot.settings import Settings
 from ingo_bot.store.keys import Key, load_key
 from ingo_bot.store.records import Records

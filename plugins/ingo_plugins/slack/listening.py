@@ -9,7 +9,7 @@ from slack_bolt.async_app import AsyncBoltRequest
 from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_bolt.response import BoltResponse
 
-from ingo_bot.faults import log_failure
+from ingo_bot.errors import log_failure
 from ingo_plugins.payloads import Json
 from ingo_plugins.slack.interactions import Interactions
 from ingo_plugins.slack.platform import SlackPlatform

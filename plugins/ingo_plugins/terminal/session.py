@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 from ingo_bot.bot import Bot
-from ingo_bot.hooks import Plugins
 from ingo_bot.settings import Settings
 from ingo_plugins.terminal.platform import ALERTS, COMMUNITY, TerminalPlatform
 
@@ -15,7 +14,7 @@ from ingo_plugins.terminal.platform import ALERTS, COMMUNITY, TerminalPlatform
 async def terminal_bot(settings: Settings, folder: Path, platform: TerminalPlatform) -> AsyncIterator[Bot]:
     """Set up with a moderators' channel, and sharing no data, key or port with a bot that `settings` may be running."""
     apart = {"data_dir": folder, "key": None, "key_file": None, "http_port": None, "cluster": None}
-    bot = Bot(settings.model_copy(update=apart), [platform], detectors=Plugins().detectors(), clock=platform.clock)
+    bot = Bot(settings.model_copy(update=apart), [platform], clock=platform.clock)
     async with bot:
         running = asyncio.create_task(bot.run())
         if not (await bot.communities.get(COMMUNITY)).config.alerts:
