@@ -10,8 +10,8 @@ from ingo_filter.models.polarity import worst_phrase
 from ingo_filter.models.prefilter import Prefilter, pack_prefilter
 from ingo_filter.stages.score import COMMUNITY_POLARITY_WEIGHT
 from ingo_learning.evaluation import flag_highest, mcnemar, measure
+from ingo_learning.methods.polarity import Counts, learn_polarity
 from ingo_learning.packs.harm import fit_harm, training_rows
-from ingo_learning.polarity import Counts, learn_polarity
 from ingo_lexicon.packs import pack_matcher, pack_terms
 from ingo_lexicon.text.folding import fold
 

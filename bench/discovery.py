@@ -13,14 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from bench.common import data_file
-from ingo_learning.chunks import Kind
-from ingo_learning.compounds import join_compounds
 from ingo_learning.corpus import read_corpus
-from ingo_learning.discovery import FEWEST_SEEDS, sample_uses
-from ingo_learning.embedding import embed
-from ingo_learning.ranking import Weights, rank
-from ingo_learning.signals import measure
-from ingo_learning.surroundings import Surroundings
+from ingo_learning.corpus.compounds import join_compounds
+from ingo_learning.corpus.tokenising import Kind
+from ingo_learning.methods.discovery import FEWEST_SEEDS, sample_uses
+from ingo_learning.methods.discovery.ranking import Weights, rank
+from ingo_learning.methods.discovery.signals import measure
+from ingo_learning.methods.discovery.surroundings import Surroundings
+from ingo_learning.methods.embedding import embed
 from ingo_lexicon.text.tokens import tokenize
 from ingo_plugins.readers import read_messages
 

@@ -8,10 +8,10 @@ from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.models.community import Model
 from ingo_filter.models.senses import SenseClassifier
 from ingo_learning.corpus import read_corpus
-from ingo_learning.embedding import embed
+from ingo_learning.methods.embedding import embed
+from ingo_learning.methods.senses import learn_senses
 from ingo_learning.packs.sense_rows import read_rows
 from ingo_learning.packs.senses import feature_spread, train_senses
-from ingo_learning.senses import learn_senses
 from ingo_lexicon.message import with_context
 from ingo_lexicon.packs import pack_matcher
 from ingo_lexicon.senses import pack_senses

@@ -48,7 +48,7 @@ def evaluate(
     Example: ingo evaluate labelled.csv --model old --against-model new
     """
     from ingo_learning.evaluation import flag_highest, mcnemar, measure
-    from ingo_learning.polarity import polarities
+    from ingo_learning.methods.polarity import polarities
     from ingo_lexicon.formats import read_lexicon
 
     if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):

@@ -1,11 +1,11 @@
-"""How good a set of verdicts is, and whether another set is really better."""
+"""Precision, recall and F1 with confidence intervals, and a significance test between two sets of verdicts."""
 
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import bdtr, ndtri
+from scipy.stats import binomtest
 
 _RESAMPLES = 10_000
 
@@ -57,7 +57,7 @@ def mcnemar(labels: Sequence[bool], first: Sequence[bool], second: Sequence[bool
     """The exact, two-sided test on the messages that only one of the two gets right."""
     right = Counter((a == label, b == label) for label, a, b in zip(labels, first, second, strict=True))
     wins, losses = right[True, False], right[False, True]
-    return Comparison(wins, losses, min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))))
+    return Comparison(wins, losses, float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0)
 
 
 def flag_highest(scores: Sequence[float], count: int) -> list[bool]:
@@ -69,8 +69,4 @@ def flag_highest(scores: Sequence[float], count: int) -> list[bool]:
 def _share(part: int, whole: int) -> Estimate:
     if not whole:
         return Estimate(0.0, 0.0, 1.0)
-    square = float(ndtri(0.975)) ** 2
-    middle, half = part + square / 2, (square * (part * (whole - part) / whole + square / 4)) ** 0.5
-    return Estimate(
-        part / whole, max(0.0, (middle - half) / (whole + square)), min(1.0, (middle + half) / (whole + square))
-    )
+    return Estimate(part / whole, *map(float, binomtest(part, whole).proportion_ci(method="wilson")))

@@ -5,12 +5,12 @@ from concurrent.futures import Executor
 
 import numpy as np
 
-from ingo_learning.compounds import join_compounds
 from ingo_learning.corpus import read_corpus, silent
-from ingo_learning.evidence import people, trend
-from ingo_learning.gini import Spread, days
-from ingo_learning.likeness import Likeness
+from ingo_learning.corpus.compounds import join_compounds
+from ingo_learning.methods.gini import Grouping, days
+from ingo_learning.methods.similarity import Similarity
 from ingo_learning.results import Progress, WordProfile
+from ingo_learning.suggestions import people, trend
 from ingo_lexicon.matching import check_term, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import HARMLESS, Mode, Term, codewords
@@ -25,7 +25,7 @@ def profile_words(
     executor: Executor | None = None,
     progress: Progress = silent,
 ) -> list[WordProfile]:
-    """The most standard word first: that with the lowest deviation over users."""
+    """Return a profile of each word, the most evenly used first. Words are only counted: nothing is fitted."""
     terms = list(terms)
     listed = {term_key(term.text) for term in codewords(terms)}
     # Looked up as terms, the words are found in any spelling, and wherever the tokeniser would split them.
@@ -34,10 +34,10 @@ def profile_words(
         check_term(term)
     corpus = join_compounds(read_corpus(messages, terms + asked, executor, progress))
     numbers = {term_key(term.text): word for word, term in corpus.known.items()}
-    progress("Finding neighbours", 0, 0)
+    progress("Candidate neighbours", 0, 0)
     with_terms = corpus.holding(corpus.coded)
-    sides = Likeness(corpus, with_terms), Likeness(corpus, ~with_terms)
-    groupings = [Spread(groups, corpus.lengths) for groups in (corpus.users, days(corpus.times), corpus.channels)]
+    sides = Similarity(corpus, with_terms), Similarity(corpus, ~with_terms)
+    groupings = [Grouping(groups, corpus.lengths) for groups in (corpus.users, days(corpus.times), corpus.channels)]
 
     def profile(text: str) -> WordProfile:
         if (word := numbers.get(term_key(text))) is None:

@@ -1,87 +1,27 @@
-"""Fit the peripheral-word dictionary: logistic regression over words and their concept classes."""
+"""Logistic regression with the options that scikit-learn's lacks: offsets, soft labels and any linear operator."""
 
-from collections.abc import Callable, Mapping, Sequence
-from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy import optimize, sparse, special
+from scipy import optimize, special
 
-from ingo_learning.arrays import Floats
-from ingo_lexicon.senses.dictionary import Scopes, Table, keys_of
-from ingo_lexicon.senses.features import TERM, Features
+from ingo_learning.corpus.arrays import Floats
 
-_ITERATIONS = 150
-_SMALLEST_WEIGHT = 0.02
-
-Feature = tuple[str, str, str]  # scope, role, word or class
-Spread = Callable[[str, str, str], float]  # how far a feature's weight may be expected to stray from 0
+_SOLVER = {"maxiter": 150, "maxcor": 5, "ftol": 1e-6}  # L-BFGS; set by hand, as weights are rounded to two decimals
 
 
-class Sample(NamedTuple):
-    cues: Features
-    scopes: Scopes
-    coded: float  # 0 to 1
-    weight: float = 1.0
-    offset: float = 0.0  # log-odds that the weights add to
+def fit_logistic(design: Any, labels: Floats, weights: Floats, offsets: Floats | float = 0.0) -> Floats:
+    """Return the coefficients that minimise the weighted log loss under a standard normal prior.
 
-
-def fit_tables(samples: Sequence[Sample], classes: Mapping[str, str], spread: Spread) -> dict[str, Table]:
-    """Weights, each under a normal prior with the given spread. A spread of 0 leaves a feature out."""
-    if not samples:
-        return {}
-    cues, votes = _votes(samples)
-    features, expansion = _expansion(cues, classes, spread)
-    coded, weights, offsets = np.array([sample[2:] for sample in samples]).T
-    solution = fit_logistic(
-        sparse.linalg.aslinearoperator(votes) @ sparse.linalg.aslinearoperator(expansion), coded, weights, offsets
-    )
-    tables: dict[str, dict[str, dict[str, float]]] = {}
-    for (scope, role, key), value in sorted(zip(features, solution.tolist(), strict=True)):
-        weight = value * spread(scope, role, key)
-        if abs(weight) >= _SMALLEST_WEIGHT or role == TERM:  # a term's own weight shows that it was seen
-            tables.setdefault(scope, {}).setdefault(role, {})[key] = round(weight, 2)
-    return {**tables}
-
-
-def fit_logistic(design: Any, coded: Floats, weights: Floats, offsets: Floats | float = 0.0) -> Floats:
-    """Unlike scikit-learn's, this takes offsets, soft labels and a product of matrices."""
+    `labels` lie between 0 and 1, and `offsets` are log-odds that each row starts from. To regularise a feature less,
+    scale its column up.
+    """
 
     def loss(solution: Floats) -> tuple[float, Floats]:
         odds = design @ solution + offsets
-        errors = weights * (special.expit(odds) - coded)
-        return weights @ (np.logaddexp(0, odds) - coded * odds) + solution @ solution / 2, design.T @ errors + solution
+        errors = weights * (special.expit(odds) - labels)
+        return weights @ (np.logaddexp(0, odds) - labels * odds) + solution @ solution / 2, design.T @ errors + solution
 
-    options = {"maxiter": _ITERATIONS, "maxcor": 5, "ftol": 1e-6}
-    solution: Floats = optimize.minimize(
-        loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", options=options
-    ).x
-    return solution
-
-
-def _votes(samples: Sequence[Sample]) -> tuple[list[tuple[Scopes, str, str]], Any]:
-    """The distinct cues, and a matrix of samples by cues."""
-    numbers: dict[tuple[Scopes, str, str], int] = {}
-    columns, shares, starts = list[int](), list[float](), [0]
-    for cues, scopes, *_ in samples:
-        columns += [numbers.setdefault(cue, len(numbers)) for cue in zip(repeat(scopes), cues.roles, cues.words)]
-        shares += cues.shares
-        starts.append(len(columns))
-    return list(numbers), sparse.csr_array((shares, columns, starts), (len(samples), len(numbers)))
-
-
-def _expansion(
-    cues: list[tuple[Scopes, str, str]], classes: Mapping[str, str], spread: Spread
-) -> tuple[list[Feature], Any]:
-    """The distinct features, and a matrix of cues by features."""
-    numbers: dict[Feature, int] = {}
-    columns, starts = list[int](), [0]
-    for scopes, role, word in cues:
-        keys = keys_of(role, word, classes)
-        columns += [numbers.setdefault((scope, role, key), len(numbers)) for scope in scopes for key in keys]
-        starts.append(len(columns))
-    spreads = np.array([spread(*feature) for feature in numbers])
-    kept = np.flatnonzero(spreads)
-    features = list(numbers)
-    matrix = sparse.csr_array((spreads[columns], columns, starts), (len(cues), len(numbers)))
-    return [features[number] for number in kept], matrix[:, kept]
+    return np.asarray(
+        optimize.minimize(loss, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", options=_SOLVER).x
+    )

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingo_filter.models.community import Model
+from ingo_lexicon.catalogue import Catalogue
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.terms import Mode
+
+say = Catalogue("ingo_learning")
 
 Progress = Callable[[str, int, int], None]  # stage, done, total
 
 
 class TooLittleData(IngoError):
-    """Says what is missing, in English and in Japanese."""
+    """There are too few messages or known terms to learn from."""
 
 
 class Decision(NamedTuple):
@@ -20,6 +23,7 @@ class Decision(NamedTuple):
 
     text: str
     harmful: bool
+    category: str = ""  # of the case, where it is known
 
 
 @dataclass(frozen=True)
@@ -50,7 +54,7 @@ class Suggestion:
 class Learned:
     model: Model
     suggestions: tuple[Suggestion, ...]  # codeword candidates, best first
-    related: tuple[Suggestion, ...] = ()  # words that keep their company (在庫, 郵送)
+    related: tuple[Suggestion, ...] = ()  # words that go with codewords (在庫, 郵送)
     seeds: tuple[Suggestion, ...] = ()  # proposed polarity seeds
     missing: TooLittleData | None = None  # why no codewords could be looked for
 

@@ -9,26 +9,26 @@ from itertools import islice
 import numpy as np
 
 from ingo_filter.models.community import Model
-from ingo_learning.arrays import Flags
-from ingo_learning.compounds import join_compounds
 from ingo_learning.corpus import Corpus, read_corpus, silent
-from ingo_learning.corrections import learn_corrections
-from ingo_learning.discovery import discover
-from ingo_learning.embedding import embed
-from ingo_learning.evidence import describe
-from ingo_learning.findings import Finding
-from ingo_learning.gini import Spread
-from ingo_learning.hada import hada, nouns
-from ingo_learning.polarity import SeedProposal, learn_polarity
-from ingo_learning.results import Decision, Learned, Progress, Suggestion, TooLittleData
-from ingo_learning.senses import learn_senses
+from ingo_learning.corpus.arrays import Flags
+from ingo_learning.corpus.compounds import join_compounds
+from ingo_learning.harm.corrections import learn_corrections
+from ingo_learning.methods.candidates import Candidate
+from ingo_learning.methods.discovery import discover
+from ingo_learning.methods.embedding import embed
+from ingo_learning.methods.gini import Grouping
+from ingo_learning.methods.hada import hada, nouns
+from ingo_learning.methods.polarity import SeedProposal, learn_polarity
+from ingo_learning.methods.senses import learn_senses
+from ingo_learning.results import Decision, Learned, Progress, Suggestion, TooLittleData, say
+from ingo_learning.suggestions import describe
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Mode, Term, codewords
 
 METHODS = "default", "hada", "nouns"
-FEWEST_MESSAGES = 100
+MIN_MESSAGES = 100
 _WORDS_TO_REVIEW, _SEEDS_TO_REVIEW = 10, 2
 _SENSES_PREPARED = 20
 
@@ -50,23 +50,17 @@ def learn(
     if method not in METHODS:
         raise IngoError(f"there is no method {method!r}: choose {', '.join(METHODS)}")
     if not codewords(terms):
-        raise TooLittleData(
-            "learning starts from known terms, and the lexicon has none of mode always or context",
-            japanese="学習には既知の語が必要ですが、always または context の語がありません",
-        )
+        raise TooLittleData(say("too_little.terms"))
     with workers or nullcontext() as executor:  # they tokenise and count, and the rest needs their memory
         corpus = read_corpus(messages, terms, executor, progress)
-        if len(corpus) < FEWEST_MESSAGES:
-            raise TooLittleData(
-                f"learning needs {FEWEST_MESSAGES} messages, and has {len(corpus)}",
-                japanese=f"学習には{FEWEST_MESSAGES}件のメッセージが必要です(現在{len(corpus)}件)",
-            )
+        if len(corpus) < MIN_MESSAGES:
+            raise TooLittleData(say("too_little.messages", needed=MIN_MESSAGES, found=len(corpus)))
         polarity, proposals = learn_polarity(corpus.texts, terms, executor, progress)
     corpus = join_compounds(corpus)
     progress("Learning word vectors", 0, 0)
     vectors, coded = embed(corpus, seed), _seed_uses(corpus, terms)
-    found: Iterable[Finding] = ()
-    companions: Iterable[Finding] = ()
+    found: Iterable[Candidate] = ()
+    companions: Iterable[Candidate] = ()
     missing = None
     try:
         if method == "default":
@@ -106,23 +100,23 @@ def _numbers(corpus: Corpus, keys: set[str]) -> list[int]:
     return [word for word, text in enumerate(corpus.words) if term_key(text) in keys] if keys else []
 
 
-def _new(corpus: Corpus, findings: Iterable[Finding], settled: set[str]) -> Iterator[tuple[int, Suggestion]]:
+def _new(corpus: Corpus, candidates: Iterable[Candidate], settled: set[str]) -> Iterator[tuple[int, Suggestion]]:
     """Describe each word that is not yet settled, which it then is."""
-    by_user = Spread(corpus.users, corpus.lengths)
-    for finding in findings:
-        if (lemma := term_key(corpus.words[finding.word])) in settled:
+    by_user = Grouping(corpus.users, corpus.lengths)
+    for candidate in candidates:
+        if (lemma := term_key(corpus.words[candidate.word])) in settled:
             continue
-        suggestion = describe(corpus, finding, by_user)
+        suggestion = describe(corpus, candidate, by_user)
         if suggestion and term_key(suggestion.term) not in settled:
             settled.update((lemma, term_key(suggestion.term)))
-            yield finding.word, suggestion
+            yield candidate.word, suggestion
 
 
-def _as_findings(corpus: Corpus, proposals: Iterable[SeedProposal]) -> Iterator[Finding]:
+def _as_findings(corpus: Corpus, proposals: Iterable[SeedProposal]) -> Iterator[Candidate]:
     numbers = {text: word for word, text in enumerate(corpus.words) if corpus.counts[word]}
     for text, category, orientation in proposals:
         if (word := numbers.get(text)) is not None:
-            yield Finding(word, category, orientation, corpus.uses_of([word]), convincing=True)
+            yield Candidate(word, category, orientation, corpus.uses_of([word]), convincing=True)
 
 
 def _only_a_few(suggestions: Iterable[Suggestion], most: int) -> tuple[Suggestion, ...]:

@@ -7,7 +7,7 @@ from ingo_filter import Filter
 from ingo_filter.models.community import Model
 from ingo_filter.models.harm import HarmModel, pack_harm
 from ingo_filter.models.prefilter import Prefilter, pack_prefilter
-from ingo_learning.corrections import learn_corrections
+from ingo_learning.harm.corrections import learn_corrections
 from ingo_learning.packs.prefilter import fit_prefilter
 from ingo_learning.results import Decision
 

@@ -24,7 +24,7 @@ def try_out(
     result = entry and backtest(messages, [entry], terms, Model.from_bytes(model) if model else None).get(entry)
     if not words or (result and not result.uses):
         return Trial(set(), result)
-    from ingo_learning.gini import standard_words
+    from ingo_learning.methods.gini import standard_words
 
     return Trial(standard_words(messages, words), result)
 

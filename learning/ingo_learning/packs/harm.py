@@ -15,10 +15,10 @@ from sklearn.model_selection import KFold
 from ingo_filter.models.harm import MAX_PASSAGE, HarmModel, term_features
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.polarity import PolarityTable, worst_phrase
-from ingo_learning.harm import indicators, scales
+from ingo_learning.harm.features import indicators, scales
+from ingo_learning.methods.polarity import Counts, seeds_in
 from ingo_learning.packs.prefilter import fit_prefilter
 from ingo_learning.packs.sources import examples, model_labels, public_rows
-from ingo_learning.polarity import Counts, seeds_in
 from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
 from ingo_lexicon.languages import LANGUAGES
 from ingo_lexicon.packs import language_terms, pack_matcher

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from ingo_filter.models.harm import MIN_LOG_ODDS, HarmModel
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.prefilter import MAX_PENALISED_LENGTH
-from ingo_learning.harm import indicators, scales
+from ingo_learning.harm.features import indicators, scales
 
 _RARE = 0.002  # of clean passages; a piece found in fewer costs next to nothing to look for
 _FREEDOM = 0.035

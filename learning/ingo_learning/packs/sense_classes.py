@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
-from ingo_learning.concepts import Membership, as_classes, bands, cluster, members
 from ingo_learning.corpus import read_corpus
-from ingo_learning.embedding import embed
+from ingo_learning.methods.embedding import embed
+from ingo_learning.methods.senses.classes import Membership, as_classes, bands, cluster, members
 from ingo_learning.packs.sense_rows import FORUMS, Row
 from ingo_learning.regression import fit_logistic
 from ingo_lexicon.languages import LANGUAGES

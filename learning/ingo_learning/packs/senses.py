@@ -8,9 +8,9 @@ from pathlib import Path
 
 import orjson
 
+from ingo_learning.methods.senses.tables import Sample, Spread, fit_tables
 from ingo_learning.packs.sense_classes import CHOSEN, pack_classes
 from ingo_learning.packs.sense_rows import FORUMS, INVENTED, TWEETS, Row, read_rows
-from ingo_learning.regression import Sample, Spread, fit_tables
 from ingo_lexicon.categories import ABUSE_CATEGORIES, CATEGORIES, TRADE_CATEGORIES
 from ingo_lexicon.matching.entries import Hit
 from ingo_lexicon.senses import features as roles

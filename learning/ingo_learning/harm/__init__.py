@@ -1,0 +1,1 @@
+"""Training for the harm score, shared by the packs and by a community's corrections."""

@@ -1,0 +1,1 @@
+"""The learning methods: codeword discovery, Hada's method, polarity, senses and WORD GINI."""
