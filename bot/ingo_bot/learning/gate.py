@@ -17,7 +17,9 @@ def examine(
     old: Filter, new: Filter, held_out: Sequence[Decision], messages: Sequence[Message]
 ) -> tuple[Literal["accepted", "worse", "floods"], dict[str, int]]:
     """The outcome, and the figures behind it."""
-    old_errors, new_errors = (sum(f.check(text).flagged != harmful for text, harmful in held_out) for f in (old, new))
+    old_errors, new_errors = (
+        sum(f.check(text).flagged != harmful for text, harmful, _ in held_out) for f in (old, new)
+    )
     sample = messages[-SAMPLE:]
     (old_flags, old_learned), (new_flags, new_learned) = _flags(old, sample), _flags(new, sample)
     figures = {
