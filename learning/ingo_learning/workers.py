@@ -1,20 +1,19 @@
 """Where heavy work runs: in this process, in local processes, or on a Dask cluster. Each is an `Executor`."""
 
-import gc
 import logging
-import multiprocessing
 import os
 import re
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
 from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from ingo_learning.processes import ProcessPool, collect_less
 from ingo_lexicon.errors import IngoError
+
+__all__ = ["ProcessPool", "collect_less", "cores", "map_in_order", "open_executor"]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +23,7 @@ CONNECT_SECONDS = 10
 
 @contextmanager
 def open_executor(cluster: str | None = None, processes: int | None = None) -> Iterator[Executor]:
-    """The cluster whose scheduler has this address, or else local processes, which start with their first task.
+    """Open the Dask cluster whose scheduler has this address or, without one, a pool of local processes.
 
     Tasks are functions of a module, with arguments that pickle.
     """
@@ -32,14 +31,13 @@ def open_executor(cluster: str | None = None, processes: int | None = None) -> I
         with _connect(cluster) as executor:
             yield executor
         return
-    # Forking is not safe beside threads, which the bot and the progress bars have.
-    pool = ProcessPoolExecutor(processes or cores(), multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPool(processes or cores())
     try:
         yield pool
     except BrokenExecutor:
         raise IngoError("a worker process was killed, perhaps for lack of memory") from None
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def map_in_order(
@@ -69,13 +67,8 @@ def map_in_order(
 
 
 def cores() -> int:
-    """Those that this process may use, up to the number that one reading process can keep busy."""
+    """The number of cores that this process may use, up to the eight that one reader can keep busy."""
     return min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-
-
-def collect_less() -> None:
-    """For a process that only works through messages: looking for cycles among them takes a tenth of its time."""
-    gc.set_threshold(100_000)
 
 
 @contextmanager
@@ -107,15 +100,3 @@ def _connect(address: str) -> Iterator[Executor]:
             raise IngoError(f"the connection to the Dask scheduler at {address} was lost") from None
         finally:
             executor.shutdown(wait=False)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and never outlive it."""
-
-    def watch(parent: multiprocessing.process.BaseProcess) -> None:
-        parent.join()
-        os._exit(1)
-
-    collect_less()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()
