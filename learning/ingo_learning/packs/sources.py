@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-PERMITTED = ("ja-slack", "ja-board", "en-chat", "en-forums", "en-abuse-train")
+PERMITTED = ("ja-slack", "ja-board", "en-chat", "en-forums", "en-abuse-train", "en-abuse-more", "en-sms")
 
 
 def public_rows(data: Path, name: str) -> list[dict[str, Any]]:
