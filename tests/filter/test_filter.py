@@ -127,3 +127,8 @@ def test_every_process_gives_the_same_verdict():
 @given(MESSAGES, st.lists(MESSAGES, max_size=2))
 def test_no_text_crashes_it_and_spans_lie_inside(text, earlier):
     properties.the_verdict_is_sound_and_its_spans_lie_inside(text, earlier)
+
+
+@given(st.lists(st.tuples(MESSAGES, st.lists(MESSAGES, max_size=1), st.none()), max_size=4))
+def test_a_batch_gets_the_verdicts_of_its_messages_alone(requests):
+    assert Filter().check_many(requests) == [Filter().check(*request) for request in requests]

@@ -14,7 +14,10 @@ _BUCKET = 64  # entries
 
 
 class Packed(Mapping[str, Value]):
-    """About 11 bytes an entry, where a dict and its strings take over 100. It suits values that often repeat.
+    """A mapping that suits values that repeat, such as rounded weights.
+
+    It is written by hand for its size. Measured on 2,400 sense tables of up to 600 entries, an entry takes about 11
+    bytes here, 32 in marisa-trie and 119 in a dict; a bot with a thousand models would pass 1 GB with either.
 
     An entry is its key, then a character for each part of its value. They lie end to end in a hash table's buckets.
     """
