@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 from typing import Annotated
+from zoneinfo import ZoneInfo
 
 import typer
 
-from ingo_bot.events import Language
 from ingo_cli.common import Config, Lexicon, ModelFolder, NoPacks, err, progress_bars
 from ingo_cli.inputs import Cluster, Dates
+from ingo_lexicon.catalogue import Locale
 from ingo_lexicon.errors import IngoError
 
 
@@ -20,7 +21,7 @@ def report(
         str | None, typer.Option(metavar="ID", help="The server or workspace, if the bot is in several.")
     ] = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("ingo-report.html"),
-    language: Annotated[Language | None, typer.Option(help="By default the community's, or the settings'.")] = None,
+    language: Annotated[Locale | None, typer.Option(help="By default the community's, or the settings'.")] = None,
     suggest: Annotated[bool, typer.Option(help="Look for new codewords in FILE, which is the slow part.")] = True,
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
@@ -41,7 +42,7 @@ def report(
     from ingo_plugins.report.community import report_community
     from ingo_plugins.report.file import report_file
     from ingo_plugins.report.page import render
-    from ingo_plugins.scanning import Recipe
+    from ingo_plugins.scanning import FilterSpec
 
     if file and community:
         raise IngoError("give a FILE or --community, not both")
@@ -51,9 +52,9 @@ def report(
     if out.suffix.lower() not in (".html", ".htm") or not out.parent.is_dir():
         raise IngoError(f"--out {out}: name an .html file in a folder that exists")
     settings = load_settings(config)
-    usual, now = settings.language, system_clock()
+    default_language, now = settings.language, system_clock()
     if file:
-        recipe = Recipe.load(lexicon, model, packs=not no_packs)
+        spec = FilterSpec.load(lexicon, model, packs=not no_packs)
         with (
             open_file(file) as opened,
             open_executor(cluster or settings.cluster) as executor,
@@ -61,7 +62,7 @@ def report(
         ):
             contents = report_file(
                 opened,
-                recipe,
+                spec,
                 suggest=suggest,
                 discord_permitted=settings.discord_training_permission,
                 dates=dates,
@@ -71,9 +72,9 @@ def report(
     else:
         summary = summarise(settings, community)
         contents = report_community(summary, now.date(), may_learn=settings.may_learn(summary.community))
-        usual = summary.language
-    page = render(contents, language or usual, now)
-    # It quotes members, so it is for its owner's eyes alone.
+        default_language = summary.language
+    page = render(contents, language or default_language, now.astimezone(ZoneInfo(settings.timezone)))
+    # It quotes members, so only its owner may read it.
     with open(out, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as written:
         written.write(page)
     err.print(f"Wrote {out}", soft_wrap=True)

@@ -13,11 +13,11 @@ from rich.text import Text
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "tests"))
 
-from files.browser import visit  # noqa: E402
 from files.commands import ingo  # noqa: E402
-from files.invented import NOW, summary  # noqa: E402
 from ingo_plugins.report.community import report_community  # noqa: E402
 from ingo_plugins.report.page import render  # noqa: E402
+from plugins.report.browser import visit  # noqa: E402
+from plugins.report.invented import NOW, summary  # noqa: E402
 
 LINE_PIXELS = 16
 COLOURS = "1b1f29", "ee6a5a", "4fb98d", "e5b550", "5b86d6", "a386e0", "56b6c9", "ffffff"  # ANSI's eight

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
-FEWEST_DAYS = 14
-MOST_COLUMNS = 70
+# Set by hand, for a chart that reads well.
+MIN_DAYS = 14
+MAX_COLUMNS = 70
 LABELS = 7
 
 # Each unit, with the first day of the one that holds a given day.
@@ -32,8 +33,9 @@ class Chart(NamedTuple):
 
 
 def chart(flags: Mapping[tuple[date | None, str], int], first: date, last: date) -> Chart:
-    days = [last - timedelta(back) for back in reversed(range(max((last - first).days + 1, FEWEST_DAYS)))]
-    unit = next((unit for unit, start in _UNITS.items() if len(set(map(start, days))) <= MOST_COLUMNS), "year")
+    """Group counts by (day, category) into columns of the smallest unit that fits from `first` to `last`."""
+    days = [last - timedelta(back) for back in reversed(range(max((last - first).days + 1, MIN_DAYS)))]
+    unit = next((unit for unit, start in _UNITS.items() if len(set(map(start, days))) <= MAX_COLUMNS), "year")
     counts = {start: Counter[str]() for start in map(_UNITS[unit], days)}
     for (day, category), count in flags.items():
         if day:

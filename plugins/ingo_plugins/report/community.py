@@ -6,11 +6,12 @@ from datetime import date
 from ingo_bot.summary import Summary
 from ingo_plugins.report.contents import Candidate, Report
 
-RUNS = 15
+MAX_RUNS = 15
 _STATUSES = ("pending", "watched", "approved")  # in the order shown; a rejected word was judged innocent
 
 
 def report_community(summary: Summary, today: date, *, may_learn: bool) -> Report:
+    """The report on a community's cases, suggestions and training runs."""
     days = [today, *(date.fromisoformat(day) for day, _, _ in summary.flags)]
     return Report(
         "community",
@@ -24,6 +25,6 @@ def report_community(summary: Summary, today: date, *, may_learn: bool) -> Repor
         terms=summary.terms,
         candidates=[Candidate(p.suggestion, s) for s in _STATUSES for p in summary.proposals if p.status == s],
         no_candidates="none" if summary.collected else "not_collecting" if may_learn else "discord",
-        runs=[run for place, run in enumerate(summary.runs) if place < RUNS or run.version == summary.live_version],
+        runs=[run for place, run in enumerate(summary.runs) if place < MAX_RUNS or run.version == summary.live_version],
         live_version=summary.live_version,
     )

@@ -16,14 +16,14 @@ from ingo_lexicon.message import Message
 from ingo_plugins.readers import DateOrder, OpenFile
 from ingo_plugins.readers.rows import to_maybe_labelled
 from ingo_plugins.report.contents import Candidate, Report
-from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
+from ingo_plugins.scanning import FilterSpec, flags_only, scan_in_chunks
 
-GRAVEST = 12
+MAX_GRAVEST = 12
 
 
 def report_file(
     file: OpenFile,
-    recipe: Recipe,
+    spec: FilterSpec,
     *,
     suggest: bool,
     discord_permitted: bool,
@@ -31,6 +31,7 @@ def report_file(
     executor: Executor | None,
     progress: Progress,
 ) -> Report:
+    """Scan a file and, if `suggest` is set and its platform allows it, look for new codewords in it."""
     report = Report("file", Path(file.source.name).name or file.source.name)
     rows: Iterable[tuple[Message, bool | None]] = file.read(to_maybe_labelled, dates)
     if not file.may_learn(discord_permitted):
@@ -39,19 +40,19 @@ def report_file(
         report.no_candidates = "skipped"
     else:
         rows = list(rows)
-        _suggest(report, [message for message, _ in rows], recipe, executor, progress)
-    _tally(report, rows, recipe, executor, progress)
+        _suggest(report, [message for message, _ in rows], spec, executor, progress)
+    _count_flags(report, rows, spec, executor, progress)
     return report
 
 
 def _suggest(
-    report: Report, messages: list[Message], recipe: Recipe, executor: Executor | None, progress: Progress
+    report: Report, messages: list[Message], spec: FilterSpec, executor: Executor | None, progress: Progress
 ) -> None:
     from ingo_learning.run import learn
 
     try:
         # The scan that follows needs the workers too.
-        learned = learn(messages, recipe.build().terms, workers=nullcontext(executor), progress=progress)
+        learned = learn(messages, spec.build().terms, workers=nullcontext(executor), progress=progress)
     except TooLittleData:
         report.no_candidates = "too_little"
     else:
@@ -59,10 +60,10 @@ def _suggest(
         report.no_candidates = "too_little" if learned.missing else "none"
 
 
-def _tally(
+def _count_flags(
     report: Report,
     rows: Iterable[tuple[Message, bool | None]],
-    recipe: Recipe,
+    spec: FilterSpec,
     executor: Executor | None,
     progress: Progress,
 ) -> None:
@@ -70,7 +71,7 @@ def _tally(
     days: set[date] = set()
     alerts = Counter[str]()
     decided = Counter[tuple[str, bool | None]]()
-    for batch, flags in scan_in_chunks((message for message, _ in for_workers), recipe, flags_only, executor):
+    for batch, flags in scan_in_chunks((message for message, _ in for_workers), spec, flags_only, executor):
         labels = [label for _, label in islice(for_labels, len(batch))]
         days.update(message.time.date() for message in batch if message.time)
         for place, verdict in flags.items():
@@ -89,8 +90,8 @@ def _tally(
 
 
 def _gravest(flags: list[tuple[Message, Verdict]]) -> list[tuple[Message, Verdict]]:
-    """One copy of each text, so that spam does not fill the list."""
+    """The most severe flags, with one copy of each text so that spam does not fill the list."""
     distinct = {message.text: (message, verdict) for message, verdict in reversed(flags)}
     return nlargest(
-        GRAVEST, reversed(distinct.values()), key=lambda flag: (flag[1].evidence[0].severity, flag[1].score)
+        MAX_GRAVEST, reversed(distinct.values()), key=lambda flag: (flag[1].evidence[0].severity, flag[1].score)
     )

@@ -1,6 +1,8 @@
 """Headless Chromium, for the report's test and the manual's pictures."""
 
+import html
 import os
+import re
 import shutil
 import subprocess
 from tempfile import TemporaryDirectory
@@ -21,3 +23,7 @@ def visit(page, *options):
             [*command, *as_root, *options, page.as_uri()], capture_output=True, timeout=120, check=True
         )
     return done.stdout.decode()
+
+
+def said(page):
+    return " ".join(html.unescape(re.sub(r"<style>.*?</style>|<[^>]*>", " ", page, flags=re.DOTALL)).split())
