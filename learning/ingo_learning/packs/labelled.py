@@ -25,7 +25,7 @@ _FILLINGS = 4  # rows made from a contrast line with slots; together they count 
 _VALIDATION_STEP = 12  # one row or block in this many is held out
 _BLOCK = 32  # mean lines in a block of a contrast set
 
-_SLOT = re.compile(r"\{(\w+)\}")
+_SLOT = re.compile(r"(?P<article>\b[Aa] )?\{(?P<name>\w+)\}")
 _SENTENCE = re.compile(r"[^.!?\n]+[.!?]*")
 
 
@@ -86,8 +86,14 @@ def _table(path: Path) -> list[list[str]]:
 def _fill(template: str, slots: dict[str, list[str]]) -> list[str]:
     """The distinct texts made by filling the template's slots a few times, always in the same way."""
     choose = random.Random(template).choice
-    texts = (_SLOT.sub(lambda slot: choose(slots.get(slot[1], [slot[0]])), template) for _ in range(_FILLINGS))
-    return list(dict.fromkeys(texts))
+
+    def fill(slot: re.Match[str]) -> str:
+        if slot["name"] not in slots:
+            return slot[0]
+        article, value = slot["article"] or "", choose(slots[slot["name"]])
+        return article.replace(" ", "n " if value[0].lower() in "aeio" else " ") + value
+
+    return list(dict.fromkeys(_SLOT.sub(fill, template) for _ in range(_FILLINGS)))
 
 
 def _row(text: str, language: str, harm: float, category: str, source: str) -> Row:
