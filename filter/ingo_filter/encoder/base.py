@@ -16,8 +16,9 @@ class Base:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.tokenizer = Tokenizer(folder / VOCABULARY)
-        self._embeddings = Embeddings(folder)
+        with reading(folder):
+            self.tokenizer = Tokenizer(folder / VOCABULARY)
+            self._embeddings = Embeddings(folder)
         self.mask_id = self.tokenizer.mask_id
         self.vocabulary_size = self._embeddings.size
 
@@ -59,9 +60,7 @@ def load_base(folder: Path | None = None) -> Base:
 
     check_folder(folder)
     with LOADING:
-        built = cached(f"base-{CHECKSUMS[CHECKPOINT][:12]}", build)
-        with reading(built):
-            return _shared_base(built)
+        return _shared_base(cached(f"base-{CHECKSUMS[CHECKPOINT][:12]}", build))
 
 
 _shared_base = cache(Base)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ingo_filter.encoder.base import Base, load_base
-from ingo_filter.encoder.files import ADAPTER, CHECKPOINT, CHECKSUMS, REPOSITORY, cached, checksum
+from ingo_filter.encoder.files import ADAPTER, CHECKPOINT, CHECKSUMS, REPOSITORY, cached, check_folder
 from ingo_filter.encoder.layers import LOADING, layer_file, load_layer
 from ingo_filter.encoder.weights import Adapter, Array
 from ingo_lexicon.errors import IngoError
@@ -22,6 +22,7 @@ class Classifier:
     def __init__(self, base: Base, adapter: Adapter, adapted: Path) -> None:
         """`adapted` is the folder with the layers that the adapter changes."""
         self.categories = adapter.categories
+        self.tokenizer = base.tokenizer
         self._base = base
         self._query, self._weight, self._bias = (adapter.tensors[n] for n in ("query", "head_weight", "head_bias"))
         self._layers = [layer_file(adapted if adapter.adapts(n) else base.folder, n) for n in range(adapter.layers)]
@@ -40,7 +41,7 @@ class Classifier:
         """For each text, the logit of being harmless and then one for each category."""
         logits = np.empty((len(texts), len(self._bias)), np.float32)
         for start in range(0, len(texts), _CHUNK):
-            sequences = [self._base.tokenizer.ids(text) for text in texts[start : start + _CHUNK]]
+            sequences = [self.tokenizer.ids(text) for text in texts[start : start + _CHUNK]]
             for at, states in enumerate(self._base.run(sequences, self._layers), start):
                 logits[at] = self._weight @ (_softmax(states @ self._query) @ states) + self._bias
         return logits
@@ -59,23 +60,30 @@ def load_classifier(folder: Path | None = None) -> Classifier:
     `folder` may hold the base, an adapter or both; otherwise the base is downloaded and the adapter is ours. Raises
     `IngoError` if it cannot be had.
     """
+    check_folder(folder)
     with LOADING:
         return _shared_classifier(folder and folder.resolve())
 
 
-@cache
-def _shared_classifier(folder: Path | None) -> Classifier:
+def build_classifier(adapter: Adapter, folder: Path | None = None) -> Classifier:
+    """A classifier with this adapter. `folder` is as for `load_base`."""
+
     def build(out: Path) -> None:
         from ingo_filter.encoder.conversion import build_adapted
 
         build_adapted(folder, base.folder, adapter, out)
 
     base = load_base(folder)
+    return Classifier(base, adapter, cached(f"adapter-{adapter.layers_checksum()[:12]}", build))
+
+
+@cache
+def _shared_classifier(folder: Path | None) -> Classifier:
     path = folder / ADAPTER if folder and (folder / ADAPTER).is_file() else SHIPPED_ADAPTER
     adapter = Adapter.load(path)
     if adapter.base != CHECKSUMS[CHECKPOINT]:
         raise IngoError(f"{path} was trained for another base than {REPOSITORY}")
-    return Classifier(base, adapter, cached(f"adapter-{checksum(path)[:12]}", build))
+    return build_classifier(adapter, folder)
 
 
 def _softmax(logits: Array) -> Array:

@@ -30,14 +30,9 @@ def pretrained(name: str, folder: Path | None = None) -> Path:
     path = folder / name if folder and (folder / CHECKPOINT).is_file() else _download(name)
     if not path.is_file():
         raise IngoError(f"{path} is missing; copy it from {REPOSITORY}")
-    if checksum(path) != CHECKSUMS[name]:
+    if _checksum(path) != CHECKSUMS[name]:
         raise IngoError(f"{path.resolve()} is damaged or is not {name} of {REPOSITORY}; delete or replace it")
     return path
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def cached(key: str, build: Callable[[Path], None]) -> Path:
@@ -77,9 +72,17 @@ def _build_once(folder: Path, build: Callable[[Path], None]) -> None:
         partial.rename(folder)
 
 
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
+
+def _download(name: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    # Asked to download a file that it has, the client may still call the hub.
+    if isinstance(found := try_to_load_from_cache(REPOSITORY, name, revision=_REVISION), str):
+        return Path(found)
     try:
         return Path(hf_hub_download(REPOSITORY, name, revision=_REVISION))
     except Exception as error:  # the client raises its HTTP library's errors as well as its own

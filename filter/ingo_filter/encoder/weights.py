@@ -1,5 +1,6 @@
 """The pretrained weights of XLM-R base, and the adapter that we train for them."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,6 +91,14 @@ class Adapter:
     def save(self, path: Path) -> None:
         about = {"base": self.base, "layers": str(self.layers), "categories": " ".join(self.categories)}
         path.write_bytes(save({name: array.astype(np.float16) for name, array in self.tensors.items()}, about))
+
+    def layers_checksum(self) -> str:
+        """SHA-256 of the low-rank updates, which alone decide what the merged layers are."""
+        digest = hashlib.sha256()
+        for name in sorted(self.tensors):
+            if name.endswith((".down", ".up")):
+                digest.update(name.encode() + self.tensors[name].tobytes())
+        return digest.hexdigest()
 
     def adapts(self, layer: int) -> bool:
         return f"{layer}.output.up" in self.tensors
