@@ -1,0 +1,1 @@
+"""Trains the encoder's adapter. Only here is PyTorch imported."""
