@@ -95,7 +95,7 @@ class TimedBot(Bot):
         cpu, deadline = time.process_time(), start + count / rate + PATIENCE
         while len(self.done) < count and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        await self.intake.flush()
+        await self.services.intake.flush()
         counted, busy = self.counts - before, (time.process_time() - cpu) / count
         assert len(self.done) == count and counted["cases"] >= len(hits), f"some went unchecked: {counted}"
         held, shed = count / (max(self.done.values()) - start), count - counted["collected"]
@@ -130,7 +130,7 @@ async def connected(name, data, clock=system_clock, **chosen):
                 await bot.command_line(bot.admin, command)
             await bot.phase(1000, 500)
             yield bot
-            await bot.trainer.stop()
+            await bot.services.trainer.stop()
             await bot.idle()  # the last alerts go out while the service still listens
             running.cancel()
             await asyncio.wait([running])
@@ -140,7 +140,7 @@ async def connected(name, data, clock=system_clock, **chosen):
 async def measure(name, data):
     async def retrain_without_a_break():
         while True:
-            await asyncio.wait([bot.trainer.start(bot.communities.loaded[bot.admin.community], "schedule")])
+            await asyncio.wait([bot.services.trainer.start(bot.communities.loaded[bot.admin.community], "schedule")])
 
     print(f"Target: {RATE:,} messages/s held, and a p99 under 50 ms from event to stored case")
     async with connected(name, data, retrain_messages=RETRAINED_ON) as bot:
@@ -148,7 +148,7 @@ async def measure(name, data):
         retraining = asyncio.create_task(retrain_without_a_break())
         print("While retraining:", await bot.phase(RATE * SECONDS * 3 // 2, RATE), f"({await bot.models()})")
         retraining.cancel()
-        await bot.trainer.stop()
+        await bot.services.trainer.stop()
         print("Flat out:", await bot.phase(BURST, FLAT_OUT), flush=True)
 
 
@@ -172,7 +172,7 @@ def soak(data):
             for minute in range(1, SOAK_DAYS + 1):
                 await bot.command_line(bot.admin, "retrain")
                 figures = await bot.phase(SOAK_RATE * SOAK_DAY, SOAK_RATE)
-                await bot.upkeep.maintain()
+                await bot.services.privacy.expire()
                 print(f"Minute {minute}: {resident_megabytes():.0f} MB; {await bot.models()}; {figures}", flush=True)
 
     print("Target: flat memory")

@@ -12,6 +12,7 @@ from bench.bot import AUTHORS, CHANNELS, resident_megabytes, texts
 from bench.common import all_rows, data_file, table_row
 from ingo_bot.bot import Bot
 from ingo_bot.clock import system_clock
+from ingo_bot.commands import COMMANDS
 from ingo_bot.events import Caller, Post
 from ingo_bot.interpreter import tune_for_latency
 from ingo_bot.platform import Ability, AutoModRule
@@ -96,7 +97,8 @@ def memory(data):
                 await bot.communities.loaded[id].load_model()
             await chat(bot, ids, f"and a model each, of {len(model) / 1000:,.0f} kB as stored")
             assert all(
-                len(community.own) == 5 and community.model for community in map(bot.communities.loaded.get, ids)
+                len(community.overlay.own) == 5 and community.overlay.model
+                for community in map(bot.communities.loaded.get, ids)
             )
 
     print(f"Target: {COMMUNITIES:,} communities in under 1 GB")
@@ -156,12 +158,12 @@ async def time_commands(data, size):
             caller = author if line in ("appeal", "forget-me") else admin
             reply = await timed(bot, line, bot.command_line(caller, line, given))
             assert not any(card.tone == "danger" and not card.title for card in reply.cards), reply.cards[0].text
-            await bot.trainer.stop()  # bench.bot measures the bot while it retrains
+            await bot.services.trainer.stop()  # bench.bot measures the bot while it retrains
         await timed(bot, "(its erasure, in the background)", bot.idle())
 
 
 def commands(data):
-    assert all(any(line.startswith(name) for line in LINES) for name in Bot.commands), "a command is not timed"
+    assert all(any(line.startswith(name) for line in LINES) for name in COMMANDS), "a command is not timed"
     for size in STORES:
         asyncio.run(time_commands(data, size))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ingo_bot.clock import DAY
+from ingo_bot.filters import build_filter
 from ingo_filter import Filter
 from ingo_filter.models.community import Model
 from ingo_learning.results import Example
@@ -44,7 +45,7 @@ def backtest(
             result = results[term]
             result.uses += 1
             if term not in filters:
-                filters[term] = Filter([*terms, term], model=model, packs=packs)
+                filters[term] = build_filter([*terms, term], model=model, packs=packs)
             verdict = filters[term].check(message.text, earlier, message.user)
             if found := next((e for e in verdict.evidence if e.term == term.text), None):
                 result.flagged += 1

@@ -1,49 +1,46 @@
-"""The bot, as platforms see it."""
+"""The assembly: builds the store, the services and the background jobs, and is what a platform talks to."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Collection, Sequence
+from contextlib import AsyncExitStack
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Self
 
-from ingo_bot.cards import Card, Reply
-from ingo_bot.cases.intake import Intake, storable
-from ingo_bot.clock import Clock, system_clock
-from ingo_bot.commands import COMMANDS, SIGNATURES, buttons, members
-from ingo_bot.commands.command import Call, plain
-from ingo_bot.commands.line import Resolve, find_command, parse
-from ingo_bot.community import Communities, built_in, warmed
-from ingo_bot.delivery.courier import Courier
-from ingo_bot.erasure import erase_community
-from ingo_bot.errors import Refusal, StoreError, log_failure
+from ingo_bot.cards import Reply
+from ingo_bot.clock import Clock, GuardedClock, system_clock
+from ingo_bot.commands import SIGNATURES
+from ingo_bot.commands.call import Services
+from ingo_bot.commands.line import Resolve
+from ingo_bot.commands.router import CommandRouter
+from ingo_bot.delivery.worker import OutboxWorker
+from ingo_bot.errors import StoreError, log_failure
 from ingo_bot.events import Caller, Post
-from ingo_bot.hooks import installed_plugins
-from ingo_bot.learning.trainer import Trainer
-from ingo_bot.learning.workers import ExecutorFactory, OneOffProcess, offload
-from ingo_bot.monitoring import serve
-from ingo_bot.platform import Platform, PlatformError
-from ingo_bot.recent import Recent
+from ingo_bot.filters import build_filter
+from ingo_bot.hooks import Plugins
+from ingo_bot.monitoring import Monitor
+from ingo_bot.platform import Platform
+from ingo_bot.scheduler import Scheduler
+from ingo_bot.services.community import CommunityRegistry
+from ingo_bot.services.history import HistoryService
+from ingo_bot.services.intake.service import IntakeService
+from ingo_bot.services.intake.writer import IntakeWriter
+from ingo_bot.services.learning.trainer import Trainer
+from ingo_bot.services.offload import ExecutorFactory
+from ingo_bot.services.privacy import PrivacyService
 from ingo_bot.settings import Settings
 from ingo_bot.signature import Arguments
+from ingo_bot.store import overview
 from ingo_bot.store.database import sole_use
+from ingo_bot.store.records import Records
 from ingo_bot.store.store import Store
-from ingo_bot.upkeep import Upkeep
-from ingo_bot.wording import Wording
-from ingo_filter import Detector, Filter
-from ingo_lexicon.errors import IngoError
-
-T = TypeVar("T")
-
-COMPLETIONS = 25
-LOOK_UPS = 2  # at a time: each takes a process
-LOOK_UP_SECONDS = 600  # Discord waits 15 minutes for an answer
+from ingo_bot.supervisor import Supervisor
+from ingo_learning.workers import ProcessPool
 
 
 class Bot:
-    """Use it with `async with`, which opens the store and starts the background work."""
+    """Use it with `async with`, which opens the store and starts the background jobs."""
 
-    commands = COMMANDS
     signatures = SIGNATURES
 
     def __init__(
@@ -51,159 +48,107 @@ class Bot:
         settings: Settings,
         platforms: Sequence[Platform],
         *,
-        detectors: Sequence[Detector] = (),
+        plugins: Plugins | None = None,
         clock: Clock = system_clock,
-        executor: ExecutorFactory | None = None,
+        executor: ExecutorFactory = ProcessPool,
     ) -> None:
+        """`plugins` give the filter's extra detectors and stages; by default they are the installed ones."""
         self.settings, self.platforms = settings, platforms
-        self._executor = executor
         self.counts: Counter[str] = Counter()
-        self.shortcuts: Recent[tuple[str, str], tuple[str, Arguments]] = Recent(10_000)
-        self.reports: Recent[tuple[str, str], list[float]] = Recent(10_000)  # when each member last reported
         self.http_port: int | None = None  # where the health and metrics endpoints listen
-        self._look_ups = asyncio.Semaphore(LOOK_UPS)
-        self._detectors, self._clock = tuple(detectors or installed_plugins().detectors()), clock
+        self._plugins, self._clock, self._executor = plugins, clock, executor
+        self._supervisor = Supervisor(platforms)
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack:
             stack.enter_context(sole_use(self.settings))
             self.store = await asyncio.to_thread(Store, self.settings, self._clock)
             stack.callback(self.store.close)
-            await asyncio.to_thread(_warm_up)
-            self.communities = Communities(self.platforms, self.store, self.settings, self._detectors)
-            self.courier = Courier(self.store, self.communities, self.counts)
-            self.intake = Intake(self.store, self.counts, self.courier.wake)
-            self.trainer = Trainer(self.settings, self.store, self.communities, self._executor, self.intake.flush)
-            self.upkeep = Upkeep(self.settings, self.store, self.communities, self.intake, self.courier, self.trainer)
-            stack.push_async_callback(self.upkeep.stop)
-            await self.upkeep.start()
+            await self._assemble()
+            stack.push_async_callback(self._scheduler.stop)
+            await self._scheduler.start()
             if self.settings.http_port is not None:
-                self.http_port = await stack.enter_async_context(serve(self))
+                self.http_port = await stack.enter_async_context(self.monitor.serve(self.settings))
             self._stack = stack.pop_all()
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._stack.aclose()
 
+    async def _assemble(self) -> None:
+        settings, store, counts = self.settings, self.store, self.counts
+        build = partial(build_filter, plugins=self._plugins)
+        self.communities = await asyncio.to_thread(CommunityRegistry, self.platforms, store, settings, build)
+        clock = GuardedClock(self._clock, await store.read_all(overview.checkpoint))
+        outbox = OutboxWorker(store, self.communities, counts)
+        intake = IntakeService(IntakeWriter(store, counts, outbox.wake), counts)
+        trainer = Trainer(settings, store, self.communities, self._executor, intake.flush)
+        privacy = PrivacyService(settings, store, clock, self.communities, intake, trainer)
+        self.services = Services(intake, HistoryService(self._executor, intake.flush), trainer, privacy, outbox)
+        self.monitor = Monitor(store, self.communities, self.services, self._supervisor, counts)
+        self._router = CommandRouter(self.services, self.communities, settings.language, counts)
+        self._scheduler = Scheduler(settings, store, self.communities, self.services)
+
     async def run(self) -> None:
-        """Run the platforms until one of them ends or fails."""
-        tasks = [asyncio.create_task(platform.run(self)) for platform in self.platforms]
-        try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-            done.pop().result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        """Run the platforms until all have ended. If one of them failed for good, raise its error then."""
+        await self._supervisor.run(self)
+
+    async def idle(self) -> None:
+        """Wait until all is stored, no run or erasure is going, and the outbox has sent what is due."""
+        await self._scheduler.idle()
 
     async def receive(self, post: Post) -> None:
         """A new or edited message. Its case, if it makes one, is stored when this returns."""
+        self.services.privacy.clock.confirm(post.time.timestamp())
         try:
             community = await self.communities.get(post.community)
         except StoreError as error:
-            self.intake.missed[post.community] += 1
+            self.services.intake.writer.missed[post.community] += 1
             log_failure("Loading a community", error)
         else:
-            await self.intake.receive(community, post)
+            await self.services.intake.receive(community, post)
 
     async def deleted(self, community: str, channel: str, ids: Collection[str] | None) -> None:
         """Messages are gone or, given None, the whole channel is."""
-        self.intake.deleted(await self.communities.get(community), channel, ids or ())
+        self.services.intake.deleted(await self.communities.get(community), channel, ids or ())
         if ids is None:
-            self.intake.windows.close(community, channel)
-            await self.intake.messages.flush()
-            await self.store.erase(community, lambda records: records.messages.close_some(channel))
+            await self.services.privacy.erase_channel(community, channel)
 
     async def joined(self, community: str, account: str = "") -> None:
         """The bot is in a community, as the platform's user `account`."""
         try:
-            await self.store.write(community, lambda records: records.set_account(account))
+            if await self.store.read(community, Records.is_being_erased):
+                await self.services.privacy.expire([community])
+            await self.store.write(community, lambda records: records.join(account))
             await self.communities.get(community)
         except StoreError as error:
             log_failure("Joining a community", error)
 
     async def known(self, account: str) -> list[str]:
         """The communities that `account` has joined, by which a platform can tell which removed it meanwhile."""
-        sql = "select community from communities where account = ?"
-        return await self.store.read_all(lambda db: [row[0] for row in db.execute(sql, [account])])
+        return await self.store.read_all(partial(overview.communities, account=account))
 
     async def removed(self, community: str) -> None:
-        """Erase everything about a community."""
-        self.intake.drop(community)
-        await self.trainer.stop(community)
-        await self.courier.stop(community)
-        await erase_community(self.store, community)
-        self.communities.loaded.pop(community, None)
+        """The bot is no longer in a community. Its data is erased unless the bot is back within a week."""
+        await self.services.outbox.stop(community)
+        await self.services.privacy.leave(community)
 
     async def command(self, caller: Caller, name: str, arguments: Arguments) -> Reply:
-        given = {key: storable(value) if isinstance(value, str) else value for key, value in arguments.items()}
-        return await self._answer(caller, lambda call: find_command(name, self.commands)[0].run(call, given))
+        """Run the command of one of `signatures`."""
+        return await self._router.command(caller, name, arguments)
 
     async def command_line(self, caller: Caller, line: str, resolve: Resolve = lambda _, word: word) -> Reply:
-        async def run(call: Call) -> Reply:
-            command, rest = find_command(storable(line), self.commands)
-            call.require(command.access)
-            return await command.run(call, parse(command, rest, resolve))
-
-        return await self._answer(caller, run)
+        """Run a command that was typed as one line, without its slash command."""
+        return await self._router.command_line(caller, line, resolve)
 
     async def click(self, caller: Caller, action: str) -> Reply:
-        return await self._answer(caller, partial(buttons.click, action=action))
+        """Press the button with this `Button.action`."""
+        return await self._router.click(caller, action)
 
     async def report(self, caller: Caller, post: Post) -> Reply:
-        return await self._answer(caller, partial(members.report, post=post))
+        """A member reports a message to the moderators."""
+        return await self._router.report(caller, post)
 
     async def complete(self, caller: Caller, name: str, option: str, prefix: str) -> list[str]:
-        with suppress(StoreError):
-            call, command = Call(self, await self.communities.get(caller.community), caller), self.commands.get(name)
-            for parameter in command.parameters if command and call.may(command.access) else ():
-                if parameter.name == option and parameter.complete:
-                    return await asyncio.to_thread(_completions, await parameter.complete(call), plain(prefix))
-        return []
-
-    async def look_up(self, work: Callable[..., T], *arguments: Any) -> T:
-        """Do a command's heavy work outside this process."""
-        async with self._look_ups, asyncio.timeout(LOOK_UP_SECONDS):
-            return await offload(self._executor or OneOffProcess, work, *arguments)
-
-    async def idle(self) -> None:
-        """Wait until all is stored, no run or erasure is going, and the outbox has sent what is due."""
-        while True:
-            await self.upkeep.tick()
-            if not (busy := [*self.trainer.runs.values(), *self.courier.tasks, *self.upkeep.erasures]):
-                return
-            await asyncio.wait(busy)
-
-    async def _answer(self, caller: Caller, work: Callable[[Call], Awaitable[Reply]]) -> Reply:
-        say = Wording(caller.language or self.settings.language)
-        try:
-            call = Call(self, await self.communities.get(caller.community), caller)
-            say = call.say
-            return await work(call)
-        except Refusal as refusal:
-            text = say(f"error.{refusal.key}", **refusal.values)
-        except PlatformError as error:
-            text = error.reasons[say.language]
-        except StoreError as error:
-            log_failure("A command", error)
-            text = say("error.store")
-        except IngoError as error:
-            text = say("error.other", reason=error)
-        except Exception as error:
-            log_failure("A command", error)
-            text = say("error.bug")
-        finally:
-            self.counts["commands"] += 1
-            self.courier.wake(caller.community)
-        return Reply((Card(text=text, tone="danger"),))
-
-
-def _completions(values: Iterable[str], typed: str) -> list[str]:
-    """Those that begin with what was typed, and then those that contain it."""
-    found = dict.fromkeys(value for value in values if typed in value.lower())
-    return sorted(found, key=lambda value: not value.lower().startswith(typed))[:COMPLETIONS]
-
-
-def _warm_up() -> None:
-    built_in()
-    warmed(Filter())
+        """The values to offer for an option of which `prefix` has been typed."""
+        return await self._router.complete(caller, name, option, prefix)

@@ -1,19 +1,19 @@
-"""What goes wrong, told without any member's text."""
+"""The bot's errors, and how they are logged without members' text."""
 
 import logging
 import traceback
 
+from ingo_bot.wording import phrase
 from ingo_lexicon.errors import IngoError
 
 log = logging.getLogger("ingo_bot")
 
 
 class Refusal(IngoError):
-    """A caller's mistake, as a key under `error` in the wording catalogue."""
+    """A request that the bot will not carry out. `key` names the reason, under `error` in the wording."""
 
     def __init__(self, key: str, /, **values: object) -> None:
-        super().__init__(key)
-        self.key, self.values = key, values
+        super().__init__(phrase(f"error.{key}", **values))
 
 
 class StoreError(IngoError):
@@ -21,7 +21,7 @@ class StoreError(IngoError):
 
 
 def log_failure(doing: str, error: BaseException) -> None:
-    """Log where an error came from, but not its message, which may quote what was being processed."""
+    """Log an error's type and traceback, but not its message, which may quote what was being processed."""
     if isinstance(error, StoreError):
         log.error("%s failed: %s", doing, error)
     else:

@@ -1,4 +1,4 @@
-"""A mapping that cannot grow without end."""
+"""A bounded mapping."""
 
 from collections import OrderedDict
 from typing import TypeVar

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from ingo_bot.domain.proposal import Proposal
+from ingo_bot.domain.record import TermRecord
 from ingo_bot.events import Language
-from ingo_bot.learning.proposal import Proposal
 from ingo_bot.settings import Settings
-from ingo_bot.store.cases import TermRecord
 from ingo_bot.store.database import open_records
 from ingo_bot.store.runs import Run
 

@@ -21,5 +21,11 @@ def restore(
     from ingo_bot.settings import load_settings
 
     settings = load_settings(config)
-    ingo_bot.backup.restore(settings, file, replace=replace)
+    ended = ingo_bot.backup.restore(settings, file, replace=replace)
     err.print(f"Restored {file} into {settings.data_dir}", soft_wrap=True)
+    if ended:
+        err.print(
+            f"Collection is off in {', '.join(ended)}, so that nothing erased since the backup comes back. "
+            "An admin can turn it on with /ingo collect on.",
+            soft_wrap=True,
+        )

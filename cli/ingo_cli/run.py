@@ -32,7 +32,7 @@ def run(config: Config = None) -> None:
         stopping, loop = asyncio.Event(), asyncio.get_running_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopping.set))
-        async with Bot(settings, platforms, detectors=plugins.detectors()) as bot:
+        async with Bot(settings, platforms, plugins=plugins) as bot:
             tune_for_latency()
             running, stopped = asyncio.create_task(bot.run()), asyncio.create_task(stopping.wait())
             stopped.add_done_callback(lambda _: running.cancel())

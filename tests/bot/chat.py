@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from ingo_bot.bot import Bot
 from ingo_bot.cards import Card, Ref, Reply
 from ingo_bot.events import Caller, Member, Post
+from ingo_bot.hooks import Plugins, hookimpl
 from ingo_bot.platform import Ability
 from ingo_bot.settings import Settings
 
@@ -46,6 +47,7 @@ class Service:
     posted: list = field(default_factory=list)
     actions: list = field(default_factory=list)
     warnings: list = field(default_factory=list)
+    notices: list = field(default_factory=list)  # (user, card) for each that tells of an action
     rules: list = field(default_factory=list)
     problems: list = field(default_factory=list)
     failures: dict = field(default_factory=dict)  # method: the errors that its next calls raise
@@ -85,8 +87,11 @@ class Service:
 
     async def warn(self, community, channel, user, card):
         await self.request("warn")
-        self.actions.append(("warn", user))
-        self.warnings.append(card)
+        if card.title == "The moderators have taken action":
+            self.notices.append((user, card))
+        else:
+            self.actions.append(("warn", user))
+            self.warnings.append(card)
 
     async def timeout(self, community, user, duration):
         await self.request("timeout")
@@ -120,6 +125,23 @@ def buttons(shown):
     return {button.label: button.action for card in reversed(cards) for button in card.buttons}
 
 
+def model_in_service(chat):
+    return chat.bot.communities.loaded[chat.id].overlay.model
+
+
+def in_threads(priority):
+    return ThreadPoolExecutor()
+
+
+class Detectors:
+    def __init__(self, detectors):
+        self.detectors = detectors
+
+    @hookimpl
+    def ingo_detectors(self):
+        return self.detectors
+
+
 class Chat:
     ids = itertools.count(1)
 
@@ -128,11 +150,12 @@ class Chat:
         self.id = f"{self.service.name}:{community}"
         self.settings = Settings(data_dir=folder, **settings)
         self.clock = Clock()
-        self.executor = ThreadPoolExecutor
+        self.executor = in_threads
         self.bot = None
 
-    async def start(self, **options):
-        bot = Bot(self.settings, [self.service], clock=self.clock, executor=self.executor, **options)
+    async def start(self, detectors=()):
+        plugins = Plugins(Detectors(detectors), installed=False)
+        bot = Bot(self.settings, [self.service], plugins=plugins, clock=self.clock, executor=self.executor)
         self.bot = await bot.__aenter__()
         await self.bot.idle()
         return self
@@ -196,6 +219,14 @@ class Chat:
         await self.bot.idle()
         return reply
 
+    async def expire(self):
+        """Run the expiry, once a message in another community has borne the clock out."""
+        await self.bot.receive(
+            Post(f"{self.service.name}:clock", "general", str(next(self.ids)), ANN, "", self.clock())
+        )
+        await self.bot.services.privacy.expire()
+        await self.bot.idle()
+
     async def stored(self, query):
         return await self.bot.store.read(self.id, query)
 
@@ -208,3 +239,5 @@ class Chat:
 
 
 SALES = [("ann", "quuxel in stock"), ("bob", "who has quuxel"), ("cat", "fresh quuxel today"), ("dan", "nice weather")]
+# No two of these are near-copies of each other.
+OCCASIONS = ["museum opens", "is my cat", "won the derby", "river flooded", "chess club meets", "bakery is shut"]

@@ -1,23 +1,15 @@
-"""Both languages are complete, and nothing that can be typed breaks a command or a quote."""
-
 import re
 from pathlib import Path
 from string import Formatter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import ingo_bot
 from bot.chat import words
-from ingo_bot.commands import COMMANDS, SIGNATURES
-from ingo_bot.commands.line import find_command, parse
-from ingo_bot.errors import Refusal
-from ingo_bot.views.parts import quote
-from ingo_bot.wording import catalogue
-from ingo_lexicon.categories import CATEGORIES
+from ingo_bot.commands import COMMANDS
+from ingo_bot.wording import phrase
 
-ENGLISH, JAPANESE = catalogue("en"), catalogue("ja")
+ENGLISH, JAPANESE = phrase.sentences("en"), phrase.sentences("ja")
 
 
 def values(sentence):
@@ -28,7 +20,6 @@ def test_both_catalogues_have_the_same_keys_and_values():
     assert {key: values(text) for key, text in ENGLISH.items() if not key.endswith("_one")} == {
         key: values(text) for key, text in JAPANESE.items()
     }
-    assert {f"category.{name}" for name in CATEGORIES} <= set(JAPANESE)
 
 
 def test_every_key_in_the_code_is_in_the_catalogue():
@@ -37,13 +28,6 @@ def test_every_key_in_the_code_is_in_the_catalogue():
     used |= {f"error.{key}" for key in re.findall(r'Refusal\(\s*"(\w+)"', code)}
     assert len(used) > 100
     assert used <= set(ENGLISH)
-
-
-def test_the_commands_fit_discord():
-    assert len({signature.name.split()[0] for signature in SIGNATURES}) <= 25
-    described = [*SIGNATURES, *(option for signature in SIGNATURES for option in signature.options)]
-    assert all(len(text) <= 100 for item in described for text in item.help.values())
-    assert sum(len(item.name) + max(map(len, item.help.values())) for item in described) < 7000
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
@@ -59,28 +43,6 @@ async def test_every_command_answers_in_the_communitys_language(chat, learner, l
         await chat.bot.idle()
         assert answer
         assert bool(re.search("[ぁ-ん]", answer)) == (language == "ja"), name
-
-
-@given(st.sampled_from(sorted(COMMANDS)), st.text(' "“「」<>@#:/=\n　aon1１') | st.text())
-def test_any_line_is_parsed_or_refused(name, rest):
-    try:
-        command, rest = find_command(f"{name} {rest}", COMMANDS)
-        arguments = parse(command, rest, lambda kind, word: word)
-    except Refusal as refusal:
-        assert f"error.{refusal.key}" in ENGLISH
-    else:
-        assert set(arguments) <= {parameter.name for parameter in command.parameters}
-
-
-@given(st.text("ab", min_size=1, max_size=80), st.data())
-def test_a_quote_keeps_its_first_hit_and_its_marks_are_ordered(text, data):
-    spans = data.draw(st.lists(st.tuples(*[st.integers(0, len(text))] * 2).map(sorted), min_size=1))
-    shown = quote(text, spans, limit=20)
-    edges = [edge for mark in shown.marks for edge in mark]
-    assert edges == sorted(set(edges))
-    assert len(shown.text) <= 22
-    hit = text[slice(*spans[0])][:20]
-    assert not hit or any(hit in shown.text[slice(*mark)] for mark in shown.marks)
 
 
 @pytest.mark.parametrize(

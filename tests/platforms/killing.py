@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from fakes.loopback import until
-from ingo_bot.learning.proposal import Proposal
+from ingo_bot.domain.proposal import Proposal
 from ingo_bot.store.database import open_records, transaction
 from ingo_bot.store.outbox import CARDS
 from ingo_learning.results import Suggestion

@@ -119,7 +119,7 @@ async def test_strikes_climb_and_expire(chat):
         await chat.say("ann", f"zorblax {number}")
         await chat.click(chat.alerts[-1], "Confirm")
     if chat.name == "discord":
-        assert (len(chat.inbox("ann")), list(chat.fake.timeouts)) == (2, [chat.user("ann")])
+        assert (len(chat.inbox("ann")), list(chat.fake.timeouts)) == (3, [chat.user("ann")])
     else:
         assert len(chat.inbox("ann")) == 3
 

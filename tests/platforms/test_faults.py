@@ -52,14 +52,14 @@ async def test_commands_answer_while_every_card_is_held_up(chat):
 
 
 async def test_slow_work_is_acknowledged_before_it_ends(chat, monkeypatch):
-    release, answer = asyncio.Event(), chat.bot._answer
+    release, answer = asyncio.Event(), chat.bot._router._answer
 
     async def slowly(*arguments):
         await release.wait()
         return await answer(*arguments)
 
     await chat.say("ann", "zorblax")
-    monkeypatch.setattr(chat.bot, "_answer", slowly)
+    monkeypatch.setattr(chat.bot._router, "_answer", slowly)
     command = await chat.send_command("status", "mod", "mods", {})  # on Slack, this waits for the acknowledgement
     click = await chat.send_click(chat.alert.buttons["Confirm"], "mod", chat.channel("mods"))
     await until(lambda: chat.name == "slack" or (command and click))

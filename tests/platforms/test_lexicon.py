@@ -53,8 +53,8 @@ async def test_import_page_and_export(chat):
 
 
 async def test_stats_point_out_a_noisy_term(chat):
-    for number in range(5):
-        await chat.say("ann", f"zorblax {number}")
+    for number, occasion in enumerate(["for sale", "museum opens", "is my cat", "won the derby", "river flooded"]):
+        await chat.say("ann", f"zorblax {occasion}")
         await chat.click(chat.alerts[-1], "Not harmful" if number else "Confirm")
     assert "⚠ zorblax: 20%" in await chat.command("stats")
 

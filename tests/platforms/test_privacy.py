@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import timedelta
 
 import pytest
@@ -47,8 +47,7 @@ async def test_text_expires(chat):
     await chat.command("collect", state="on")
     await chat.say("ann", "marmalade zorblax")
     chat.ahead = timedelta(days=31)
-    await chat.bot.upkeep.maintain()
-    await chat.settle()
+    await chat.expire()
     assert await chat.count("messages") == 0
     assert "The text has been erased" in chat.alert
     assert "marmalade" not in chat.alert
@@ -98,6 +97,9 @@ async def test_tokens_of_another_workspace_reach_none_of_this_ones_data(slack):
 async def test_all_goes_when_the_bot_is_removed(chat):
     await chat.say("ann", "zorblax")
     await chat.remove_bot()
+    assert (await chat.count("cases"), await chat.count("terms")) == (1, 1)
+    chat.ahead = timedelta(days=7)
+    await chat.expire()
     assert (await chat.count("cases"), await chat.count("terms")) == (0, 0)
 
 
@@ -110,6 +112,9 @@ async def test_all_goes_when_the_bot_was_removed_while_offline(chat):
             await chat.start()
     else:
         await chat.start()
+    assert await chat.count("cases") == 1
+    chat.ahead = timedelta(days=7)
+    await chat.expire()
     assert await chat.count("cases") == 0
 
 
@@ -125,13 +130,18 @@ async def test_an_outage_or_another_applications_token_is_no_removal(discord):
     await discord.restart()
     fake.app = "901"
     await discord.restart()
+    discord.ahead = timedelta(days=8)
+    await discord.expire()
     assert await discord.count("cases") == 1
 
 
 @pytest.mark.parametrize(("status", "details"), [(503, {}), (200, {"error": "invalid_auth"})])
-async def test_an_outage_or_a_wrong_token_on_slack_is_no_removal(slack, status, details):
+async def test_an_outage_or_a_wrong_token_on_slack_is_no_removal(slack, status, details, monkeypatch):
     await slack.say("ann", "zorblax")
     slack.fake.fail("auth.test", status, **details)
-    with pytest.raises(IngoError):
+    monkeypatch.setattr("ingo_bot.supervisor.FIRST_WAIT", 0)
+    with pytest.raises(IngoError) if details else nullcontext():
         await slack.restart()
+    slack.ahead = timedelta(days=8)
+    await slack.expire()
     assert await slack.count("cases") == 1

@@ -80,7 +80,8 @@ async def test_a_member_reports_a_message_from_its_menu(chat):
     for reporter in ("ben", "cho"):
         assert "Thank you" in await chat.report(id, reporter)
     assert "meet me behind the gym" in chat.alert
-    assert all(chat.mention(name) in chat.alert for name in ("ann", "ben", "cho"))
+    details = await chat.click(chat.alert, "Details")
+    assert all(chat.mention(name) in details for name in ("ann", "ben", "cho"))
 
 
 async def test_the_bot_never_reacts_to_its_own_alerts(chat):

@@ -188,7 +188,7 @@ async def test_run_serves_both_platforms_and_stops_cleanly_on_sigterm(unstarted)
 )
 async def test_run_gives_one_line_for_a_wrong_token(unstarted, wrong, cause):
     async with unstarted("discord") as discord, unstarted("slack") as slack:
-        process = await start_ingo_run(discord, slack, **TOKENS["discord"] | TOKENS["slack"] | wrong)
+        process = await start_ingo_run(discord, slack, **TOKENS[cause.split()[0].lower()] | wrong)
         log = (await process.communicate())[1].decode()
     [line] = [line for line in log.splitlines() if " INFO " not in line]
     assert (process.returncode, line.startswith(f"ingo: {cause}")) == (1, True)

@@ -6,6 +6,7 @@ import pytest
 
 from fakes.loopback import until
 from ingo_cli.tour import sample_chat, script
+from ingo_learning.workers import ProcessPool
 
 WORDS = script("en")
 
@@ -26,7 +27,7 @@ async def alerts_for(chat, probe):
 @pytest.mark.parametrize("platform", ["terminal", "discord", "slack"])
 async def test_the_whole_loop_survives_restarts(unstarted, platform):
     async with unstarted(platform) as chat:
-        chat.executor = None  # the bot's own: another process
+        chat.executor = ProcessPool  # the bot's own: another process
         await chat.start()
         await chat.command("setup")
         assert "Collection is on" in await chat.command("collect", state="on")
@@ -43,7 +44,9 @@ async def test_the_whole_loop_survives_restarts(unstarted, platform):
         await chat.stop()
         chat.ahead = timedelta(hours=25)  # the daily run falls due while the bot is down
         await chat.start()
-        await until(lambda: chat.bot.trainer.runs or "New codeword?" in chat.alerts[-1])  # the scheduler's own doing
+        await until(
+            lambda: chat.bot.services.trainer.runs or "New codeword?" in chat.alerts[-1]
+        )  # the scheduler's own doing
         await chat.settle()
         [suggestion] = [card for card in chat.alerts if "New codeword? basil" in card]
         assert "⟦basil⟧" in suggestion
@@ -64,7 +67,7 @@ async def test_the_whole_loop_survives_restarts(unstarted, platform):
 async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_learned(unstarted):
     learners = []
     async with unstarted("discord") as chat:
-        chat.settings, chat.executor = {}, lambda: learners.append("started")
+        chat.settings, chat.executor = {}, lambda **_: learners.append("started")
         await chat.start()
         assert "rule 21" in await chat.command("setup")
         assert "rule 21" in await chat.command("collect", state="on")
@@ -76,7 +79,7 @@ async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_
         assert "rule 21" in await chat.command("status")
         assert "No history" in await chat.command("add", term="basil")
         chat.ahead = timedelta(days=2)
-        await chat.bot.trainer.run_due()
+        await chat.bot.services.trainer.run_due()
 
         assert learners == []
         assert [await chat.count(table) for table in ("messages", "runs", "suggestions")] == [0, 0, 0]
@@ -89,9 +92,9 @@ async def test_withdrawing_discords_permission_stops_learning(discord):
     await discord.command("collect", state="on")
     await feed(discord)
     learners = []
-    discord.settings, discord.executor, discord.ahead = {}, lambda: learners.append("started"), timedelta(days=2)
+    discord.settings, discord.executor, discord.ahead = {}, lambda **_: learners.append("started"), timedelta(days=2)
     await discord.restart()
-    await discord.bot.upkeep.maintain()
+    await discord.bot.services.privacy.expire()
     await discord.say("ann", "good morning")
     assert "rule 21" in await discord.command("retrain")
     assert (learners, await discord.count("messages")) == ([], 0)

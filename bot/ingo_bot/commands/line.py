@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Mapping
 
-from ingo_bot.commands.command import Command, Parameter, plain
+from ingo_bot.commands.command import Command
+from ingo_bot.commands.parameter import Parameter, parse_duration, plain
 from ingo_bot.errors import Refusal
 from ingo_bot.views.parts import shorten
 
@@ -63,7 +64,7 @@ def _value(word: re.Match[str]) -> str:
 
 
 def _is_free_text(parameter: Parameter) -> bool:
-    return parameter.kind == "text" and not parameter.choices
+    return parameter.kind == "text" and not (parameter.choices or parameter.duration)
 
 
 def _place(value: str, unfilled: list[Parameter], *, first: bool) -> Parameter | None:
@@ -74,6 +75,7 @@ def _place(value: str, unfilled: list[Parameter], *, first: bool) -> Parameter |
         lambda p: p.choice(value) is not None,
         lambda p: p.kind == sigil,
         lambda p: p.kind == "number" and plain(value).removeprefix("#").isdecimal(),
+        lambda p: p.duration and parse_duration(value) is not None,
         # A mistyped choice must not end up as some later text, such as a gloss.
         lambda p: p is unfilled[0] and (first or p.required),
         lambda p: p.kind in ("user", "role", "channel"),

@@ -1,1 +1,1 @@
-"""Working through the outbox: cards to the moderators' channel, and actions on members and their messages."""
+"""Working through the outbox: cards to the moderators, and actions on members and their messages."""

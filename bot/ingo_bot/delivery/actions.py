@@ -1,58 +1,51 @@
 """Carry out an action at most once, even if the bot is killed halfway."""
 
+import json
 from datetime import timedelta
 
-from ingo_bot.cases.case import Case
 from ingo_bot.clock import MINUTE
-from ingo_bot.community import Community
-from ingo_bot.platform import Ability, PlatformError, Unanswered
-from ingo_bot.store.outbox import Job
+from ingo_bot.domain.case import NEEDS, PUNISHMENTS, Case
+from ingo_bot.platform import MemberRemoval, PlatformError, SlowMode, Unanswered
+from ingo_bot.services.community import Community
+from ingo_bot.store.outbox import ACTIONS, Job
 from ingo_bot.store.records import Records
-from ingo_bot.views.cases import answer_card, warning_card
+from ingo_bot.views.direct import answer_card, support_card, warning_card
 
-ATTEMPTS = 8
-_HARMLESS_TO_REPEAT = ("delete", "lift")
-_NEEDS = {
-    "delete": Ability.DELETE,
-    "warn": Ability.WARN,
-    "answer": Ability.WARN,
-    "timeout": Ability.TIMEOUT,
-    "lift": Ability.TIMEOUT,
-}
+RETRIES = 8
+_IDEMPOTENT = ("delete", "lift", "ban", "unban")
 
 
 async def carry_out(community: Community, job: Job) -> None:
     """Raises PlatformError if the job should be tried again. Any other failure ends up on the case's card."""
-    store = community.store
-    if job.kind == "reload":
-        await community.load_model()
-        await store.write(community.id, lambda records: records.outbox.finish(job))
+    if job.kind not in NEEDS:
+        await (community.load_model() if job.kind == "reload" else _end_slow_mode(community, *json.loads(job.subject)))
+        await community.write(lambda records: records.outbox.finish(job))
         return
-    possible, paused = _NEEDS[job.kind] in community.abilities, community.paused
-    if not (case := await store.write(community.id, lambda records: _begin(records, job, possible, paused))):
+    possible, paused = NEEDS[job.kind] in community.abilities, community.paused
+    if not (case := await community.write(lambda records: _begin(records, job, possible, paused))):
         return
     failure = None
     try:
         await _request(community, case, job.kind)
     except PlatformError as error:
         failure = error
-    again = (
-        failure is not None and failure.temporary and not isinstance(failure, Unanswered) and job.attempts < ATTEMPTS
-    )
-    await store.write(community.id, lambda records: _end(records, job, failure, again))
-    if failure and again:
+    retry = bool(failure and failure.temporary and not isinstance(failure, Unanswered) and job.attempts < RETRIES)
+    await community.write(lambda records: _end(records, job, case.actions[job.kind].deleted, failure, retry))
+    if failure and retry:
         raise failure
 
 
 def _begin(records: Records, job: Job, possible: bool, paused: bool) -> Case | None:
+    """Mark the action as started and return its case or, if it is not to be carried out, finish the job."""
     case = records.cases.get(int(job.subject))
     action = case.actions.get(job.kind) if case else None
     if not case or not action or action.state not in ("pending", "started"):
         records.outbox.finish(job)
         return None
-    if action.state == "started" and job.kind not in _HARMLESS_TO_REPEAT:
+    nothing_to_tell = job.kind == "notify" and not any(map(case.has, PUNISHMENTS))
+    if action.state == "started" and job.kind not in _IDEMPOTENT:
         action.state = "unknown"
-    elif paused and action.by is None:
+    elif nothing_to_tell or (paused and action.by is None and job.kind != "notify"):
         action.state = "cancelled"
     else:
         action.state = "started" if possible else "failed"
@@ -66,16 +59,21 @@ def _begin(records: Records, job: Job, possible: bool, paused: bool) -> Case | N
     return None
 
 
-def _end(records: Records, job: Job, failure: PlatformError | None, again: bool) -> None:
-    if not again:
+def _end(records: Records, job: Job, deleted: int, failure: PlatformError | None, retry: bool) -> None:
+    """Write down how a request went."""
+    if not retry:
         records.outbox.finish(job)
     case = records.cases.get(int(job.subject))
     action = case.actions.get(job.kind) if case else None
-    # Of the actions that were undone on their way, only a timeout is really taken back.
-    if not case or not action or (action.state != "started" and (failure or job.kind == "timeout")):
+    # Of the actions that were undone on their way, only a timeout or a ban is really taken back.
+    if not case or not action or (action.state != "started" and (failure or job.kind in ("timeout", "ban"))):
         return
-    if again:
+    action.deleted = deleted
+    if retry:
         action.state = "pending"
+    elif job.kind == "delete" and not failure and action.state == "started" and deleted < len(case.messages):
+        action.state = "pending"  # the flood has gone on meanwhile
+        records.outbox.add(ACTIONS, job.kind, case.id)
     else:
         action.state = "unknown" if isinstance(failure, Unanswered) else "failed" if failure else "done"
         action.reasons = failure.reasons if failure else {}
@@ -83,23 +81,62 @@ def _end(records: Records, job: Job, failure: PlatformError | None, again: bool)
     records.cases.save(case)
 
 
-async def _request(community: Community, case: Case, action: str) -> None:
-    platform = community.platform
-    if action == "delete":
-        for message in (*case.fragments, case.message):
-            await platform.delete(community.id, case.channel, message)
-    elif action in ("warn", "answer"):
-        draw = warning_card if action == "warn" else answer_card
-        await platform.warn(community.id, case.channel, case.author, draw(case, community.say))
-    else:
-        await _set_timeout(community, case, action)
+async def _request(community: Community, case: Case, name: str) -> None:
+    id, platform, action, say = community.id, community.platform, case.actions[name], community.wording()
+    match name:
+        case "delete":
+            await _delete(community, case)
+        case "warn" | "notify":
+            await platform.warn(id, case.channel, case.author, warning_card(case, name == "warn", say))
+        case "answer":
+            await platform.warn(id, case.channel, case.author, answer_card(case, say))
+        case "support":
+            await platform.warn(id, case.channel, case.author, support_card(community.config.help_lines, say))
+        case "timeout" | "lift":
+            await _set_timeout(community, case, name)
+        case "kick" if isinstance(platform, MemberRemoval):
+            await platform.kick(id, case.author)
+        case "ban" if isinstance(platform, MemberRemoval):
+            await platform.ban(id, case.author, timedelta(minutes=action.minutes))
+        case "unban" if isinstance(platform, MemberRemoval):
+            # A member has one ban for all their cases.
+            if not await community.read(lambda records: records.cases.has_action(case.author, "ban")):
+                await platform.unban(id, case.author)
 
 
-async def _set_timeout(community: Community, case: Case, action: str) -> None:
+async def _delete(community: Community, case: Case) -> None:
+    """Delete the messages that are left. A refusal in one channel does not spare those in the others."""
+    action, refusals = case.actions["delete"], list[PlatformError]()
+    for channel, message in case.messages[action.deleted :]:
+        try:
+            await community.platform.delete(community.id, channel, message)
+        except PlatformError as error:
+            if error.temporary:
+                raise
+            refusals.append(error)
+        action.deleted += not refusals
+    if refusals:
+        raise refusals[0]
+
+
+async def _set_timeout(community: Community, case: Case, name: str) -> None:
     """A member has one timeout for all their cases, so neither setting nor lifting this one may cut another short."""
-    store, own = community.store, case.actions[action]
-    others = await store.read(community.id, lambda records: records.cases.timed_out_until(case.author))
-    if action == "lift" and others >= own.until:
+    own = case.actions[name]
+    others = await community.read(lambda records: records.cases.timed_out_until(case.author))
+    if name == "lift" and others >= own.until:
         return
-    seconds = max(own.minutes * MINUTE, others - store.now())
+    seconds = max(own.minutes * MINUTE, others - community.now())
     await community.platform.timeout(community.id, case.author, timedelta(seconds=seconds) if seconds else None)
+
+
+async def _end_slow_mode(community: Community, channel: str, before: int, during: int) -> None:
+    """Put a channel back as it was, unless someone has changed it since."""
+    platform = community.platform
+    try:
+        if isinstance(platform, SlowMode) and await platform.slow_mode(community.id, channel) == during:
+            await platform.set_slow_mode(community.id, channel, before)
+    except PlatformError as error:
+        if error.temporary:
+            raise
+        reason = error.reasons
+        await community.write(lambda records: records.outbox.notify("slow_mode", reason=reason))

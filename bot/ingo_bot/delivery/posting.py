@@ -1,92 +1,121 @@
-"""Post and refresh cards. Each is drawn when it is sent, so it shows the present state."""
+"""Post a card exactly once, and refresh it afterwards."""
 
 import asyncio
-import json
+import secrets
 import time
 from collections import defaultdict, deque
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from ingo_bot.cards import Card
+from ingo_bot.cards import Card, Ref
 from ingo_bot.clock import MINUTE
-from ingo_bot.community import Community
+from ingo_bot.delivery.drawing import Drawing, draw
+from ingo_bot.domain.case import WELFARE
+from ingo_bot.domain.config import Config
 from ingo_bot.errors import log
-from ingo_bot.platform import Ability, PlatformError, Unanswered
+from ingo_bot.platform import PlatformError, Unanswered
+from ingo_bot.recent import Recent
+from ingo_bot.services.community import Community
 from ingo_bot.store.outbox import CARDS, Job, Posting
 from ingo_bot.store.records import Records
-from ingo_bot.store.store import Store
-from ingo_bot.views.cases import appeal_card, batch_card, case_card
-from ingo_bot.views.notices import notice_card
-from ingo_bot.views.suggestions import suggestion_card
-from ingo_bot.wording import Wording
 
-RAID_ALERTS, RAID_SECONDS = 10, 10  # this many alerts in this time are a raid
-GATHER_SECONDS = 2.0  # during one, alerts wait this long for others to share a card with
+# All set by hand.
+BURST_ALERTS, BURST_SECONDS = 10, 10  # after this many alerts in this time, the next ones share a card
+GATHER_SECONDS = 2.0  # how long they then wait for others to share it with
 LARGEST_BATCH = 200
+PING_COOL_DOWN = 10 * MINUTE  # between two pings of one user or role for one category
 LEEWAY_SECONDS = 10 * MINUTE  # for a slow request, and for a clock that differs from the service's
 
 
-class Poster:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=RAID_ALERTS))
+class CardPoster:
+    def __init__(self) -> None:
+        self._alerted: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=BURST_ALERTS))
+        self._pinged: Recent[tuple[str, Ref, str], float] = Recent(10_000)
+        self._session = secrets.token_hex(8)  # keeps a restored database's job numbers from repeating a post's key
 
     async def deliver(self, community: Community, job: Job) -> None:
-        id, say, abilities = community.id, community.say, community.abilities
-        posting, card = await self._store.read(
-            id, lambda records: (records.outbox.posting(job.kind, job.subject), _draw(records, job, say, abilities))
-        )
-        if card and not posting and job.kind == "case" and await self._group(id):
+        posting = await community.read(lambda records: records.outbox.posting(job.kind, job.subject))
+        if not posting and job.kind == "case" and await self._group(community, int(job.subject)):
             return
-        if card and posting and not posting.message and (message := await _find(community, posting, card)):
-            # Written down at once: the refresh may take off the card what it was found by.
-            posting = posting._replace(message=message)
-            await self._store.write(id, lambda records: records.outbox.remember(job, posting))
-        if card and posting and posting.message:
-            await _update(community, posting.channel, posting.message, card)
-            if job.kind == "batch":  # each of a raid's actions asks for a refresh
+        drawing = await draw(community, job, posting.channel if posting else None)
+        if drawing and posting and not posting.message:
+            if message := await _find(community, posting, drawing.card):
+                # Written down at once: the refresh may take off the card what it was found by.
+                posting = posting._replace(message=message)
+                await community.write(lambda records: records.outbox.remember(job, posting))
+            else:
+                drawing = await draw(community, job, None)  # the channel may have been changed since
+        if drawing and posting and posting.message:
+            await _update(community, posting.channel, posting.message, drawing.card)
+            if job.kind == "batch":  # each of its actions and new messages asks for a refresh
                 await asyncio.sleep(GATHER_SECONDS / 4)
-        elif card and job.kind != "superseded":
-            posting = await self._post(community, job, card, posting)
+        elif drawing and job.kind != "superseded":
+            posting = await self._post(community, job, drawing, posting)
 
         def finish(records: Records) -> None:
             records.outbox.finish(job)
             records.outbox.remember(job, None if job.kind in ("notice", "superseded") else posting)
+            if drawing and drawing.newly_quoted:
+                records.cases.set_quoted_in(drawing.newly_quoted, drawing.channel)
 
-        await self._store.write(id, finish)
+        await community.write(finish)
 
-    async def _post(self, community: Community, job: Job, card: Card, lost: Posting | None) -> Posting:
+    async def _post(self, community: Community, job: Job, drawing: Drawing, lost: Posting | None) -> Posting:
         """`lost` is an earlier try, of which no card was found."""
-        id, channel = community.id, community.config.alerts or ""
-        key = lost.key if lost and lost.channel == channel else community.key.fingerprint("post", channel, str(job.id))
+        channel = drawing.channel
+        new_key = community.key.fingerprint("post", channel, self._session, str(job.id))
+        key = lost.key if lost and lost.channel == channel else new_key
         posting = Posting(channel, key, time.time())  # the real time, which the service's history goes by
-        await self._store.write(id, lambda records: records.outbox.remember(job, posting))
+        await community.write(lambda records: records.outbox.remember(job, posting))
+        pings = self._pings_due(community, drawing) if job.kind != "appeal" else []
+        card = replace(drawing.card, pings=tuple(dict.fromkeys(ref for _, ref, _ in pings)))
         try:
-            message = await community.platform.post(id, channel, card, key)
+            message = await community.platform.post(community.id, channel, card, key)
         except PlatformError as error:
             if not isinstance(error, Unanswered):
-                await self._store.write(id, lambda records: records.outbox.remember(job, lost))
+                await community.write(lambda records: records.outbox.remember(job, lost))
             raise
+        for ping in pings:
+            self._pinged.put(ping, community.now())
         if job.kind == "case":
-            self._alerted[id].append(time.monotonic())
+            self._alerted[community.id].append(time.monotonic())
         return posting._replace(message=message)
 
-    async def _group(self, community: str) -> bool:
-        """In a raid, put the waiting alerts on one card. False if the next one should go out alone."""
-        alerted = self._alerted[community]
-        raid = len(alerted) == RAID_ALERTS and time.monotonic() - alerted[0] < RAID_SECONDS
-        if raid:
+    def _pings_due(self, community: Community, drawing: Drawing) -> list[tuple[str, Ref, str]]:
+        """The community, target and category of each ping that a new card calls for, and that has cooled down."""
+        cases = [case for case in drawing.cases if case.status == "open"]
+        pings = ((community.id, ref, case.category) for case in cases for ref in community.config.pinged(case))
+        return [ping for ping in dict.fromkeys(pings) if self._pinged.get(ping, 0) + PING_COOL_DOWN <= community.now()]
+
+    async def _group(self, community: Community, next_case: int) -> bool:
+        """In a burst, put the waiting alerts on one card. False if the next one should go out alone."""
+        alerted = self._alerted[community.id]
+        burst = len(alerted) == BURST_ALERTS and time.monotonic() - alerted[0] < BURST_SECONDS
+        if burst:
+            alerted.clear()
             await asyncio.sleep(GATHER_SECONDS)
-        waiting = await self._store.read(community, lambda records: records.outbox.unposted_cases(LARGEST_BATCH))
-        if len(waiting) < (2 if raid else RAID_ALERTS):
-            if raid:
-                alerted.clear()
+        fewest = 2 if burst else BURST_ALERTS
+        waiting = await community.read(lambda records: _groupable(records, community.config, fewest))
+        if len(waiting) < fewest or next_case not in waiting:
             return False
-        await self._store.write(community, lambda records: _make_batch(records, waiting))
-        # A backlog of full batches has nothing to wait for.
-        alerted.clear()
-        alerted.extend([time.monotonic()] * (RAID_ALERTS if len(waiting) < LARGEST_BATCH else 0))
+        await community.write(lambda records: _make_batch(records, waiting))
+        if len(waiting) < LARGEST_BATCH:  # a backlog of full batches has nothing to wait for
+            alerted.extend([time.monotonic()] * BURST_ALERTS)
         return True
+
+
+def _groupable(records: Records, config: Config, fewest: int) -> list[int]:
+    """The cases that wait for a card and may share one: no call for help, and none with a channel of its own."""
+    ids = records.outbox.unposted_cases(LARGEST_BATCH)
+    cases = records.cases.get_all(ids) if len(ids) >= fewest else []
+    routes = ((case, config.route(case)) for case in cases if WELFARE not in case.categories)
+    return [case.id for case, route in routes if not route or route.to == config.alerts]
+
+
+def _make_batch(records: Records, ids: list[int]) -> None:
+    records.cases.set_batch(ids)
+    records.outbox.cancel("case", ids)
+    records.outbox.add(CARDS, "batch", ids[0])
 
 
 async def _find(community: Community, posting: Posting, card: Card) -> str | None:
@@ -106,25 +135,3 @@ async def _update(community: Community, channel: str, message: str, card: Card) 
         if error.temporary:
             raise
         log.info("A card in %s can no longer be edited: %s", community.id, error)
-
-
-def _make_batch(records: Records, ids: list[int]) -> None:
-    records.cases.set_batch(ids)
-    records.outbox.cancel("case", ids)
-    records.outbox.add(CARDS, "batch", ids[0])
-
-
-def _draw(records: Records, job: Job, say: Wording, abilities: frozenset[Ability]) -> Card | None:
-    """None if its subject is gone."""
-    if job.kind == "notice":
-        key, values = json.loads(job.subject)
-        return notice_card(key, values, say)
-    if job.kind in ("suggestion", "superseded"):
-        proposal = records.suggestions.get(int(job.subject))
-        card = suggestion_card(records, proposal, say) if proposal else None
-        return replace(card, quotes=(), buttons=()) if card and job.kind == "superseded" else card
-    if job.kind == "batch":
-        cases = records.cases.in_batch(int(job.subject))
-        return batch_card(cases, say, abilities) if cases else None
-    case = records.cases.get(int(job.subject))
-    return (appeal_card if job.kind == "appeal" else case_card)(case, say, abilities) if case else None

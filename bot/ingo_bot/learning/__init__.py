@@ -1,1 +1,1 @@
-"""Retraining, the gate on new models, and the queue of suggestions."""
+"""Moved: see `ingo_bot.services.learning`."""

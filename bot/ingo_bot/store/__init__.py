@@ -1,1 +1,1 @@
-"""The SQLite database. Every query goes through `Records`, which sees one community only."""
+"""The SQLite database. All SQL is here, and all but `overview` and `snapshot` sees one community only."""

@@ -1,5 +1,6 @@
 """Collected messages, as a worker reads them. It imports little, since a command waits for the worker to start."""
 
+import json
 import math
 import sqlite3
 from contextlib import closing
@@ -12,32 +13,34 @@ from ingo_lexicon.message import Message
 
 PAGE = 5000
 _NEWEST = (
-    "select time, id, user, channel, text from messages where community = ? and time >= ? and (time, id) < (?, ?)"
-    " order by time desc, id desc limit ?"
+    "select time, id, user, channel, text from messages where community = :community and time >= :since"
+    " and (time, id) < (:time, :id)"
+    " and (:all or +channel in (select value from json_each(:channels))) order by time desc, id desc limit :limit"
 )
 
 
 @dataclass(frozen=True)
 class Archive:
-    """Says which messages to read and where, so that neither their reading nor their memory falls on the bot."""
+    """A query for a community's collected messages, which a worker process can run by itself."""
 
     database: Path
     community: str
     key: Key  # the community's own
     since: float
-    size: int
+    size: int  # the most that are read
+    channels: tuple[str, ...] | None = None  # the only ones to read, if not all
 
     def messages(self) -> list[Message]:
-        """The newest `size`, oldest first. An id is the row's, by which `Messages.text` finds it again."""
-        cipher, found, last = Cipher(self.key), list[Message](), (math.inf, 0)
+        """The newest `size`, oldest first. An id is the row's, by which `Messages.get` finds it again."""
+        cipher, found = Cipher(self.key), list[Message]()
+        where = {"community": self.community, "since": self.since, "time": math.inf, "id": 0}
+        where |= {"all": self.channels is None, "channels": json.dumps(self.channels)}
         with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True, timeout=30)) as db:
             # Each page is its own short read, so none holds up an erasure.
-            while rows := db.execute(
-                _NEWEST, (self.community, self.since, *last, min(PAGE, self.size - len(found)))
-            ).fetchall():
+            while rows := db.execute(_NEWEST, where | {"limit": min(PAGE, self.size - len(found))}).fetchall():
                 found += (
                     Message(cipher.open(text).decode(), str(id), user, channel, datetime.fromtimestamp(time, UTC))
                     for time, id, user, channel, text in rows
                 )
-                last = rows[-1][:2]
+                where["time"], where["id"] = rows[-1][:2]
         return found[::-1]

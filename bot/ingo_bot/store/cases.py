@@ -1,36 +1,26 @@
 """Cases, and the false alarms that moderators have excused."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from ingo_bot.cases.case import Case, Content
+from ingo_bot.domain.case import Case, Content
+from ingo_bot.domain.excuses import Excuses
+from ingo_bot.domain.handle import new_stamp
+from ingo_bot.domain.record import TermRecord as TermRecord
 from ingo_bot.store.keys import Damaged
 from ingo_bot.store.table import Table
 
-NOISY_DECISIONS = 5
+NEAR_COPIES_OF = 200  # the latest dismissed cases, which are held in memory
 CHUNK = 50  # that an erasure rewrites in one transaction, so that new cases never wait long
+_IDS = "id in (select value from json_each(:ids))"
 _APPEALED = "json_extract(state, '$.appeal') = 'open'"
-
-
-class TermRecord(NamedTuple):
-    term: str
-    alerts: int
-    confirmed: int
-    dismissed: int
-
-    @property
-    def precision(self) -> float | None:
-        decided = self.confirmed + self.dismissed
-        return self.confirmed / decided if decided else None
-
-    @property
-    def noisy(self) -> bool:
-        return self.confirmed + self.dismissed >= NOISY_DECISIONS and self.dismissed > self.confirmed
 
 
 class Cases(Table):
     def save(self, case: Case) -> None:
-        """Store a case, and give a new one its id."""
+        """Store a case, and give a new one its id and stamp."""
+        if not case.id:
+            case.stamp = new_stamp()
         case.id = self.insert(
             "replace into cases values (:id, :community, :message, :author, :created, :status, :severity,"
             " :strike, :batch, :state, :content)",
@@ -43,22 +33,46 @@ class Cases(Table):
     def set_batch(self, ids: list[int]) -> None:
         self.run(
             "update cases set batch = :batch, state = json_set(state, '$.batch', :batch)"
-            " where community = :community and id in (select value from json_each(:ids))",
+            f" where +community = :community and {_IDS}",
             batch=ids[0],
             ids=str(ids),
         )
+
+    def set_quoted_in(self, ids: Sequence[int], channel: str) -> None:
+        sql = "update cases set state = json_set(state, '$.quoted_in', :channel) where +community = :community"
+        self.run(f"{sql} and {_IDS}", channel=channel, ids=str(list(ids)))
+
+    def get_all(self, ids: Sequence[int]) -> list[Case]:
+        return self._where(f"{_IDS} order by id", ids=str(list(ids)))
 
     def get(self, id: int) -> Case | None:
         return next(iter(self._where("id = :id", id=id)), None)
 
     def about(self, channel: str, message: str) -> list[Case]:
-        return [c for c in self._where("message = :id", id=message) if c.kind == "name" or c.channel == channel]
+        """A message's cases, oldest first."""
+        found = self._where("message = :id order by id", id=message)
+        return [case for case in found if case.kind == "name" or case.channel == channel]
+
+    def of_flood(self, key: str, author: str | None = None) -> list[Case]:
+        """The latest case of a flood, or of one account in it, if there is one."""
+        return self._where(
+            "message = :key and +author = coalesce(:by, author) order by id desc limit 1", key=key, by=author
+        )
 
     def in_batch(self, batch: int) -> list[Case]:
-        return self._where("batch = :batch", batch=batch)
+        return self._where("batch = :batch order by id", batch=batch)
 
     def quoting(self, author: str) -> list[Case]:
         return self._where(f"author = :author and content is not null limit {CHUNK}", author=author)
+
+    def of_member(self, author: str) -> list[Case]:
+        """Newest first."""
+        return self._where("author = :author order by id desc", author=author)
+
+    def statuses_of(self, author: str) -> list[tuple[int, str, str]]:
+        """The id, status and category of each of a member's cases."""
+        sql = "select id, status, json_extract(state, '$.category') from cases indexed by cases_by_author"
+        return self.run(f"{sql} where community = :community and author = :author", author=author).fetchall()
 
     def against(self, author: str) -> list[Case]:
         """The cases that count against a member, newest first."""
@@ -98,6 +112,14 @@ class Cases(Table):
         )
         return float(self.value(sql, author=author) or 0)
 
+    def has_action(self, author: str, action: str, since: float = 0) -> bool:
+        """Whether an action stands in any of a member's cases that were opened since a time."""
+        sql = (
+            "select true from cases where community = :community and author = :author and created >= :since"
+            " and json_extract(state, :path) in ('pending', 'started', 'done')"
+        )
+        return bool(self.value(sql, author=author, since=since, path=f"$.actions.{action}.state"))
+
     def count(self, status: str) -> int:
         sql = "select count(*) from cases where community = :community and status = :status"
         return int(self.value(sql, status=status))
@@ -110,6 +132,14 @@ class Cases(Table):
         )
         return sorted(map(TermRecord._make, rows), key=lambda record: (not record.noisy, -record.alerts))
 
+    def of_term(self, term: str) -> TermRecord:
+        sql = (
+            "select :term, count(*), total(status = 'confirmed'), total(status = 'dismissed') from cases,"
+            " json_each(state, '$.terms') as term where community = :community and term.value = :term"
+        )
+        term, *counts = self.run(sql, term=term).fetchone()
+        return TermRecord(term, *map(int, counts))
+
     def by_day(self) -> list[tuple[str, str, int]]:
         """(ISO date in UTC, category, cases)."""
         return self.run(
@@ -117,9 +147,10 @@ class Cases(Table):
             " from cases where community = :community group by 1, 2"
         ).fetchall()
 
-    def excuses(self) -> set[str]:
+    def excuses(self) -> Excuses:
         sql = "select coalesce(group_concat(fingerprint, ' '), '') from excuses where community = :community"
-        return set(self.value(sql).split())
+        latest = self._where(f"status = 'dismissed' and content is not null order by id desc limit {NEAR_COPIES_OF}")
+        return Excuses(self.value(sql).split(), (case.content for case in latest if case.content and case.excuses))
 
     def update_excuses(self, case: Case) -> None:
         self.run("delete from excuses where community = :community and case_id = :id", id=case.id)

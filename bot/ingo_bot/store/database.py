@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from ingo_bot.clock import Clock, system_clock
 from ingo_bot.errors import StoreError
 from ingo_bot.settings import Settings
+from ingo_bot.store import overview
 from ingo_bot.store.keys import Key, load_key
 from ingo_bot.store.records import Records
 from ingo_bot.store.schema import migrations
@@ -90,10 +91,6 @@ def verify(db: Database, key: Key, path: Path) -> None:
         raise IngoError(f"{path} was written by a newer ingo. Upgrade ingo to open it.")
 
 
-def list_communities(db: Database) -> list[str]:
-    return [row[0] for row in db.execute("select community from communities order by 1")]
-
-
 @contextmanager
 def open_existing(settings: Settings) -> Iterator[tuple[Database, Key]]:
     """The database of a bot that may be running."""
@@ -111,7 +108,7 @@ def open_existing(settings: Settings) -> Iterator[tuple[Database, Key]]:
 def open_records(settings: Settings, community: str | None, clock: Clock = system_clock) -> Iterator[Records]:
     """A community's records, safely while the bot runs. None stands for the only community."""
     with open_existing(settings) as (db, key):
-        known = list_communities(db)
+        known = overview.communities(db)
         matches = [name for name in known if community in (None, name, name.partition(":")[2])]
         if len(matches) != 1:
             problem = f"There is no community {community}" if community and not matches else "Name one community"

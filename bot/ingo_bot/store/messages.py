@@ -9,6 +9,7 @@ import orjson
 from ingo_bot.events import Post
 from ingo_bot.store.archive import Archive
 from ingo_bot.store.table import Table
+from ingo_lexicon.message import Message
 
 SCATTERED_CHUNK = 100  # each of one member's messages lies on pages of its own
 _MENTION = re.compile(r"<@!?\w+(?:\|[^<>]*)?>")
@@ -48,7 +49,7 @@ class Messages(Table):
         sql = "delete from messages where +community = :community and id in (select value from json_each(:ids))"
         return self.run(sql, ids=str(ids)).rowcount
 
-    def close_some(self, channel: str) -> int:
+    def delete_some_in(self, channel: str) -> int:
         return self.delete_some("messages", "channel = :channel", channel=channel)
 
     def expire_some(self, before: float) -> int:
@@ -57,9 +58,18 @@ class Messages(Table):
     def count(self) -> int:
         return int(self.value("select count(*) from messages where community = :community"))
 
-    def text(self, id: str | None) -> str | None:
-        sealed = self.value("select text from messages where community = :community and id = :id", id=id)
-        return self.cipher.open(sealed).decode() if sealed else None
+    def channels(self) -> list[str]:
+        """Every channel that has a message here. It hops along the index, where `distinct` would read all of it."""
+        following = "select min(channel) from messages where community = :community and channel >"
+        return self.column(
+            f"with recursive found(name) as ({following} '' union all select ({following} name) from found"
+            " where name is not null) select name from found where name is not null"
+        )
+
+    def get(self, id: str | None) -> Message | None:
+        """A message's text and channel, by the id that `Archive` gave it."""
+        row = self.run("select text, channel from messages where community = :community and id = :id", id=id).fetchone()
+        return Message(self.cipher.open(row[0]).decode(), id, channel=row[1]) if row else None
 
     def archive(self, since: float, limit: int) -> Archive:
         sql = "select count(*) from (select 1 from messages where community = :community and time >= :since limit :n)"

@@ -1,10 +1,10 @@
-"""What the bot still owes the platform. A job is written in the same transaction as its cause."""
+"""The transactional outbox: cards and actions to be sent, each written in one transaction with its cause."""
 
 import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ingo_bot.cases.case import Case
+from ingo_bot.domain.case import Case
 from ingo_bot.store.table import Table
 
 CARDS, ACTIONS = "cards", "actions"
@@ -17,7 +17,7 @@ _CARD = "community = :community and kind = :kind and subject = :subject"
 
 class Job(NamedTuple):
     id: int
-    kind: str  # case, batch, appeal, suggestion, superseded or notice; or delete, warn, timeout, lift, answer or reload
+    kind: str  # a kind of card; or an action on a case, `reload` or `slow_mode`
     subject: str
     attempts: int
 
@@ -100,7 +100,14 @@ class Outbox(Table):
         )
         self.run(sql, id=job.id, seconds=seconds)
 
-    def hurry(self) -> None:
+    def subjects(self, kind: str) -> list[str]:
+        return self.column("select subject from outbox where community = :community and kind = :kind", kind=kind)
+
+    def release(self, after: float) -> None:
+        """Make the jobs that are due later than this due now."""
+        self.run("update outbox set due = 0 where community = :community and due > :after", after=after)
+
+    def retry_cards(self) -> None:
         sql = "update outbox set attempts = 0, due = 0 where community = :community and lane = :lane and attempts > 0"
         self.run(sql, lane=CARDS)
 

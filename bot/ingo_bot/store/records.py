@@ -2,11 +2,12 @@
 
 from sqlite_utils import Database
 
-from ingo_bot.config import Config
+from ingo_bot.domain.config import Config
 from ingo_bot.store.audit import Audit
 from ingo_bot.store.cases import Cases
 from ingo_bot.store.keys import Key
 from ingo_bot.store.messages import Messages
+from ingo_bot.store.notes import Notes
 from ingo_bot.store.outbox import Outbox
 from ingo_bot.store.runs import Runs
 from ingo_bot.store.schema import TABLES
@@ -23,20 +24,37 @@ class Records(Table):
     def __init__(self, db: Database, community: str, master: Key, now: float) -> None:
         view = db, community, community_key(master, community), now
         super().__init__(*view)
+        self._master = master
         self.audit = Audit(*view)
         self.cases = Cases(*view)
         self.messages = Messages(*view)
+        self.notes = Notes(*view)
         self.outbox = Outbox(*view)
         self.runs = Runs(*view)
         self.suggestions = Suggestions(*view)
         self.terms = Terms(*view)
 
+    def at(self, time: float) -> "Records":
+        """The same records, for a change that is dated another time."""
+        return Records(self.db, self.community, self._master, time)
+
     def enrol(self) -> None:
         self.run("insert or ignore into communities (community) values (:community)")
 
-    def set_account(self, account: str) -> None:
+    def join(self, account: str) -> None:
+        """Note that the bot is in the community, as the platform's user `account`."""
         self.enrol()
-        self.run("update communities set account = :account where community = :community", account=account)
+        sql = "update communities set account = :account, left_at = null where community = :community"
+        self.run(sql, account=account)
+
+    def leave(self) -> bool:
+        """Note that the bot has been removed. Returns whether that is news."""
+        sql = "update communities set left_at = :now where community = :community and left_at is null and not removed"
+        return bool(self.run(sql).rowcount)
+
+    def left_at(self) -> float | None:
+        time: float | None = self.value("select left_at from communities where community = :community")
+        return time
 
     def config(self) -> Config:
         return Config.model_validate_json(
@@ -52,10 +70,19 @@ class Records(Table):
     def count_erasure(self) -> None:
         self.run("update communities set erasures = erasures + 1 where community = :community")
 
-    def mark_removed(self) -> None:
+    def begin_erasure(self) -> None:
+        """Mark the whole community for erasure. A fingerprint stays, so that no restore brings it back."""
         self.run("replace into communities (community, removed) values (:community, true)")
+        self.run("replace into erased values (:print, :now)", print=self.key.fingerprint("erased"))
 
-    def is_removed(self) -> bool:
+    def erased_at(self) -> float | None:
+        """When the community was last erased, if ever."""
+        time: float | None = self.value(
+            "select time from erased where fingerprint = :f", f=self.key.fingerprint("erased")
+        )
+        return time
+
+    def is_being_erased(self) -> bool:
         return bool(self.value("select removed from communities where community = :community"))
 
     def erase_some(self) -> int:

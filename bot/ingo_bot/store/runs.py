@@ -9,7 +9,7 @@ KEPT_MODELS = 3
 
 Source = Literal["schedule", "command", "file"]
 Outcome = Literal[
-    "running", "accepted", "worse", "floods", "too_little", "failed", "interrupted", "rolled_back", "retired"
+    "running", "accepted", "frozen", "worse", "floods", "too_little", "failed", "interrupted", "rolled_back", "retired"
 ]
 
 
@@ -29,22 +29,30 @@ class Runs(Table):
             source=source,
         )
 
-    def finish(self, version: int, outcome: Outcome, figures: dict[str, int], model: bytes | None = None) -> None:
+    def finish(
+        self, version: int, outcome: Outcome, figures: dict[str, int], model: bytes | None = None, oldest: float = 0
+    ) -> None:
+        """`oldest` is the time of the oldest text that the model learned from."""
         self.run(
-            "update runs set outcome = :outcome, figures = :figures, model = :model"
+            "update runs set outcome = :outcome, figures = :figures, model = :model, oldest = nullif(:oldest, 0)"
             " where community = :community and id = :version",
             version=version,
             outcome=outcome,
+            oldest=oldest,
             figures=json.dumps(figures),
             model=model and self.cipher.seal(model),
         )
         accepted = "select id from runs where community = :community and outcome = 'accepted' order by id desc"
         self._retire(f"id not in ({accepted} limit {KEPT_MODELS})")
 
-    def retire_forgetful(self, version: int | None = None) -> int:
+    def retire_forgotten(self, version: int | None = None) -> int:
         """Erase the models that learned from text that was forgotten before a run began or, given None, by now."""
         erasures = "runs where id = :version" if version else "communities where community = :community"
         return self._retire(f"source != 'file' and erasures < (select erasures from {erasures})", version=version)
+
+    def retire_older_than(self, before: float) -> int:
+        """Erase the models that learned from a community's text from before a time."""
+        return self._retire("source != 'file' and coalesce(oldest, started) < :before", before=before)
 
     def roll_back(self, version: int) -> None:
         sql = "update runs set outcome = 'rolled_back', model = null where community = :community and id = :version"

@@ -5,7 +5,10 @@ from sqlite_utils import Database, Migrations
 migrations = Migrations("ingo")
 
 # The tables that have a `community` column. `communities` goes last, so that an interrupted erasure is found again.
-TABLES = ("outbox", "messages", "cases", "excuses", "cards", "suggestions", "runs", "terms", "audit", "communities")
+TABLES = (
+    *("outbox", "messages", "cases", "notes", "excuses", "cards", "suggestions", "runs", "terms", "audit"),
+    "communities",
+)
 
 _FIRST = """
 create table meta (name text primary key, value text not null);
@@ -57,8 +60,29 @@ create table cards (
     key text not null, sent real not null, message text, primary key (community, kind, subject))
 """
 
+_SECOND = """
+alter table audit add column stamp text not null default '';
+alter table communities add column left_at real;
+alter table runs add column oldest real;
+create table notes (
+    id integer primary key autoincrement, community text not null, user text not null, moderator text not null,
+    time real not null, text blob not null);
+create index notes_by_user on notes (community, user);
+create table erased (fingerprint text primary key, time real not null)
+"""
+
 
 @migrations()
 def create_tables(db: Database) -> None:
-    for statement in _FIRST.split(";"):
+    _execute(db, _FIRST)
+
+
+@migrations()
+def add_notes_and_expiry(db: Database) -> None:
+    _execute(db, _SECOND)
+
+
+def _execute(db: Database, script: str) -> None:
+    """One statement at a time, since `executescript` would end the migration's transaction."""
+    for statement in script.split(";"):
         db.execute(statement)

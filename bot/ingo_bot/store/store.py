@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from ingo_bot.clock import Clock
 from ingo_bot.settings import Settings
-from ingo_bot.store.database import connect, database_path, explained, list_communities, prepare, transaction
+from ingo_bot.store.database import connect, database_path, explained, prepare, transaction
 from ingo_bot.store.records import Records
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Store:
     async def erase(self, community: str, some: Callable[[Records], int]) -> int:
         """Repeat a small erasure until it finds nothing, letting other writes in between. A scrub puts it on disk."""
         total = 0
-        while count := await self.write_all(lambda db: some(self.records(db, community)), precious=False):
+        while count := await self.write_all(lambda db: some(self.records(db, community)), durable=False):
             total += count
             self.needs_scrub = True
         return total
@@ -55,20 +55,17 @@ class Store:
     async def read_all(self, query: Callable[[Database], T]) -> T:
         return await self._on(self._readers, query)
 
-    async def write_all(self, change: Callable[[Database], T], *, precious: bool = True) -> T:
-        """What is not `precious` survives a crash, but does not wait for the disk, so a power cut may lose it."""
+    async def write_all(self, change: Callable[[Database], T], *, durable: bool = True) -> T:
+        """One transaction. Unless `durable`, it skips the wait for the disk, and a power cut may lose it."""
 
         def atomically(db: Database) -> T:
-            if precious != self._syncing:
-                db.execute(f"pragma synchronous = {'full' if precious else 'normal'}")
-                self._syncing = precious
+            if durable != self._syncing:
+                db.execute(f"pragma synchronous = {'full' if durable else 'normal'}")
+                self._syncing = durable
             with transaction(db):
                 return change(db)
 
         return await self._on(self._writer, atomically)
-
-    async def communities(self) -> list[str]:
-        return await self.read_all(list_communities)
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, where erased rows linger. A long reader, such as a backup, defers it."""

@@ -3,7 +3,8 @@
 import json
 from dataclasses import replace
 
-from ingo_bot.learning.proposal import Proposal
+from ingo_bot.domain.handle import new_stamp
+from ingo_bot.domain.proposal import Proposal
 from ingo_bot.store.messages import Messages
 from ingo_bot.store.table import Table
 from ingo_learning.results import Example
@@ -13,6 +14,8 @@ from ingo_lexicon.matching import term_key
 class Suggestions(Table):
     def save(self, proposal: Proposal, *, fresh: bool = False) -> None:
         """Store a proposal, and give a new one its id. `fresh` evidence starts its time to expiry again."""
+        if not proposal.id:
+            proposal.stamp = new_stamp()
         examples = proposal.suggestion.examples
         if not proposal.from_file:
             proposal.suggestion = replace(proposal.suggestion, examples=tuple(replace(e, text="") for e in examples))
@@ -41,12 +44,12 @@ class Suggestions(Table):
     def undecided(self) -> list[Proposal]:
         return self._where("status in ('pending', 'watched') order by status, score desc")
 
-    def examples(self, proposal: Proposal) -> list[Example]:
-        """Those of its examples that still exist, with their text."""
+    def examples(self, proposal: Proposal) -> dict[Example, str | None]:
+        """Those of its examples that still exist, with their text, and the channel of each that is not from a file."""
         if proposal.from_file:
-            return list(proposal.suggestion.examples)
+            return dict.fromkeys(proposal.suggestion.examples)
         messages = Messages(self.db, self.community, self.key, self.now)
-        return [replace(e, text=text) for e in proposal.suggestion.examples if (text := messages.text(e.id))]
+        return {replace(e, text=m.text): m.channel for e in proposal.suggestion.examples if (m := messages.get(e.id))}
 
     def prune_examples(self, files_before: float) -> list[int]:
         """Drop the examples whose messages are gone, and old ones from files. Returns the proposals that had any."""

@@ -1,9 +1,11 @@
 """Pieces that several cards share."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from ingo_bot.backtest import Backtest
 from ingo_bot.cards import Field, Quote, Ref
+from ingo_bot.domain.page import Page
 from ingo_bot.wording import Wording
 from ingo_learning.results import Example
 from ingo_lexicon.terms import Mode, Term
@@ -42,11 +44,16 @@ def sparkline(counts: Sequence[int]) -> str:
     return "".join(_BARS[-(-count * (len(_BARS) - 1) // (max(counts) or 1))] for count in counts)
 
 
+def page_footer(page: Page[Any], say: Wording) -> str:
+    return say("page", number=page.number, last=page.last, total=page.total) if page.total else ""
+
+
 def actor(user: str | None, say: Wording) -> str | Ref:
     return Ref("user", user) if user else say("case.by_rule")
 
 
 def describe(term: Term, say: Wording) -> str:
+    """An entry's category, mode, severity and gloss on one line."""
     parts = [say.name("category", term.category), say.name("mode", term.mode)]
     if term.mode in (Mode.ALWAYS, Mode.CONTEXT):
         parts.append(say("term.severity", severity=say.name("severity", term.severity)))

@@ -3,26 +3,44 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ingo_bot.cards import Quote
+from ingo_bot.cards import Card, Field, Quote
 from ingo_bot.views.parts import QUOTED_CHARACTERS, quote, shorten
 from ingo_bot.wording import Wording
-from ingo_filter.verdict import Evidence
+from ingo_filter.verdict import Evidence, Verdict
 from ingo_lexicon.categories import ABUSE_CATEGORIES
 from ingo_lexicon.matching import term_key
 
 LINES, TERMS_A_LINE, CLUES = 4, 4, 4
-_LEARNED = ("polarity", "harm")
+_LEARNED = ("polarity", "harm", "encoder")
+_CHECKS = ("link", "secret")  # the other built-in signals that have no term
+
+
+def verdict_card(text: str, verdict: Verdict, off: Sequence[Evidence], say: Wording) -> Card:
+    """The answer to `check`. `off` are the findings that a rule lets pass."""
+    weighed = [e for e in verdict.dismissed if e not in off and (e.term or not verdict.flagged)]
+    fields = (
+        Field(say("case.why"), reasons(verdict.evidence, say)),
+        Field(say("check.weighed"), reasons(weighed, say, flagged=False)),
+        Field(say("check.off"), say.join(dict.fromkeys(say.name("category", e.category) for e in off))),
+    )
+    return Card(
+        say("check.flagged" if verdict.flagged else "check.passed"),
+        quotes=(marked(text, verdict.evidence),),
+        fields=tuple(field for field in fields if field.value),
+        tone="warning" if verdict.flagged else "good",
+    )
 
 
 def marked(text: str, evidence: Sequence[Evidence], limit: int = QUOTED_CHARACTERS) -> Quote:
-    return quote(text, [(e.start, e.end) for e in _telling(evidence)], limit)
+    """A quote with its findings marked."""
+    return quote(text, [(e.start, e.end) for e in _informative(evidence)], limit)
 
 
 def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True) -> str:
     """A line for each kind of finding in each category, and one for what they have in common."""
     firsts: dict[str, Evidence] = {}
-    for finding in _telling(evidence):
-        firsts.setdefault(finding.term or finding.signal, finding)
+    for finding in _informative(evidence):
+        firsts.setdefault(finding.term or f"{finding.signal} {finding.category}", finding)
     groups: dict[tuple[str, str], list[Evidence]] = defaultdict(list)
     for finding in firsts.values():
         if not any(_lies_in(finding, other) for other in firsts.values()):
@@ -34,8 +52,8 @@ def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True)
     return "\n".join([*(_line(key, found, say) for key, found in shown), common]).strip()
 
 
-def _telling(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """A learned score spans a whole passage. Where that has a term, it would only say so again, and hide the mark."""
+def _informative(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """Without the learned scores whose passage holds a term: they would repeat it, and hide its mark."""
     terms = [e for e in evidence if e.term]
     return [
         e for e in evidence if e.signal not in _LEARNED or not any(t.start < e.end and e.start < t.end for t in terms)
@@ -53,7 +71,7 @@ def _key(finding: Evidence, flagged: bool) -> str:
     if not flagged:
         return "short_term" if finding.term else "short_score"
     if not finding.term:
-        return finding.signal if finding.signal in _LEARNED else "plugin"
+        return finding.signal if finding.signal in _LEARNED + _CHECKS else "plugin"
     if finding.signal != "sense":
         return "term"
     return "abusive_sense" if finding.category in ABUSE_CATEGORIES else "sense"
@@ -70,15 +88,16 @@ def _line(key: str, found: list[Evidence], say: Wording) -> str:
         count=len(found),
         category=say.name("category", found[0].category),
         signal=found[0].signal,
+        gloss=shorten(found[0].gloss),
         score=max(finding.score for finding in found),
     )
 
 
 def _clues(findings: list[Evidence], say: Wording) -> Iterator[str]:
-    """The words that pulled hardest either way, but for the terms themselves."""
+    """The words with the greatest weight either way, leaving out the terms themselves."""
     clues = sorted((clue for finding in findings for clue in finding.clues), key=lambda clue: -abs(clue[1]))
     terms = {word for finding in findings for word in term_key(finding.term or "").split()}
     for key, sign in (("why.clues", 1), ("why.innocent_clues", -1)):
-        words = dict.fromkeys(word for word, pull in clues if pull * sign > 0 and term_key(word) not in terms)
+        words = dict.fromkeys(word for word, weight in clues if weight * sign > 0 and term_key(word) not in terms)
         if words:
             yield say(key, words=say.join(shorten(word, 20) for word in list(words)[:CLUES]))

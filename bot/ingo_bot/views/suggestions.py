@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ingo_bot.cards import Button, Card, Field, Ref
-from ingo_bot.learning.proposal import Proposal
-from ingo_bot.store.records import Records
+from ingo_bot.domain.proposal import Proposal
+from ingo_bot.services.learning.suggestions import SuggestionView
 from ingo_bot.views.parts import backtest_field, examples, shorten, sparkline
 from ingo_bot.wording import Wording
 from ingo_lexicon.terms import Mode
@@ -12,18 +12,18 @@ from ingo_lexicon.terms import Mode
 EXAMPLES = 3
 
 
-def suggestion_card(records: Records, proposal: Proposal, say: Wording) -> Card:
-    found = proposal.suggestion
+def suggestion_card(view: SuggestionView, say: Wording) -> Card:
+    proposal, found = view.proposal, view.proposal.suggestion
     kind = "seed" if found.mode is Mode.SEED else "word"
     lead = "stands_for" if found.stands_for and kind == "word" else kind
-    buttons = [Button(say("button.approve"), f"suggestion:{proposal.id}:approve", "primary")]
+    buttons = [Button(say("button.approve"), f"suggestion:{proposal.handle}:approve", "primary")]
     if proposal.status == "pending":
-        buttons.append(Button(say("button.watch"), f"suggestion:{proposal.id}:watch"))
-    buttons.append(Button(say("button.reject"), f"suggestion:{proposal.id}:reject", "danger"))
+        buttons.append(Button(say("button.watch"), f"suggestion:{proposal.handle}:watch"))
+    buttons.append(Button(say("button.reject"), f"suggestion:{proposal.handle}:reject", "danger"))
     return Card(
         title=say(f"suggestion.title.{kind}", term=shorten(found.term)),
         text=say(f"suggestion.{lead}", term=found.stands_for, category=say.name("category", found.category)),
-        quotes=examples(records.suggestions.examples(proposal)[:EXAMPLES]),
+        quotes=examples(view.examples[:EXAMPLES]),
         fields=tuple(_fields(proposal, say)),
         buttons=tuple(buttons) if proposal.undecided else (),
         footer=say("suggestion.from_file") if proposal.from_file else "",

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from ingo_bot.cards import Card
 from ingo_bot.clock import Clock, system_clock
-from ingo_bot.community import Community
 from ingo_bot.events import Caller, Language, Member, Post
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
+from ingo_bot.services.community import Community
 from ingo_bot.wording import Wording
 from ingo_lexicon.errors import IngoError
 
@@ -63,7 +63,7 @@ class TerminalPlatform:
 
     @property
     def say(self) -> Wording:
-        return self._community.say if self._community else Wording("en")
+        return self._community.wording() if self._community else Wording("en")
 
     async def run(self, bot: "Bot") -> None:
         await bot.joined(COMMUNITY)

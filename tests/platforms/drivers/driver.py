@@ -20,7 +20,7 @@ class Driver:
     errors_expected = False
 
     def __init__(self, folder):
-        self.folder, self.ahead, self.executor = folder, timedelta(), ThreadPoolExecutor
+        self.folder, self.ahead, self.executor = folder, timedelta(), lambda **_: ThreadPoolExecutor()
         self.settings = {"discord_training_permission": True}
         self._stack = AsyncExitStack()
 
@@ -48,6 +48,12 @@ class Driver:
 
     async def settle(self):
         await self.handled()
+        await self.bot.idle()
+
+    async def expire(self):
+        """Run the expiry as it would once a message had borne the clock out."""
+        self.bot.services.privacy.clock.confirm(self.now().timestamp())
+        await self.bot.services.privacy.expire()
         await self.bot.idle()
 
     async def handled(self):

@@ -1,1 +1,0 @@
-"""From a message to a case, and from a case to a decision."""

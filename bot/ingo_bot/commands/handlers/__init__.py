@@ -1,0 +1,1 @@
+"""The commands and buttons, by subject. A new module here needs no registration."""

@@ -1,0 +1,47 @@
+"""Who may read which channel's text, and who else moderates."""
+
+from collections.abc import Collection
+
+from ingo_bot.cards import Ref
+from ingo_bot.clock import DAY
+from ingo_bot.platform import AdminList, ChannelAccess, Hierarchy, PlatformError
+from ingo_bot.services.community import Community
+
+ACTIVE_DAYS = 30  # set by hand: how long after their last logged act someone still counts as a moderator
+
+
+async def readable(community: Community, channels: Collection[str], reader: Ref) -> set[str]:
+    """Those of `channels` that a user, or everyone in a channel, can read. Raises only a temporary PlatformError."""
+    if not (channels and isinstance(community.platform, ChannelAccess)):
+        return set(channels)
+    try:
+        return await community.platform.readable(community.id, set(channels), reader)
+    except PlatformError as error:
+        if error.temporary:
+            raise
+        return set()
+
+
+async def can_read(community: Community, user: str, channel: str) -> bool:
+    return bool(await readable(community, [channel], Ref("user", user)))
+
+
+async def is_public(community: Community, channel: str) -> bool:
+    """Whether every member can read a channel. False where the platform cannot say."""
+    return isinstance(community.platform, ChannelAccess) and await community.platform.is_public(community.id, channel)
+
+
+async def outranks(community: Community, moderator: str, user: str) -> bool:
+    """Whether a moderator stands above a user. True on a platform that has no hierarchy."""
+    platform = community.platform
+    return not isinstance(platform, Hierarchy) or await platform.outranks(community.id, moderator, user)
+
+
+async def is_only_moderator(community: Community, user: str) -> bool:
+    """Whether the bot knows of no other moderator. A role of moderators is taken to have one."""
+    since = community.now() - ACTIVE_DAYS * DAY
+    known = community.moderators_seen | await community.read(lambda records: records.audit.moderators(since))
+    known |= {id for _, id in community.config.moderators}
+    if known <= {user} and isinstance(community.platform, AdminList):
+        known |= await community.platform.admins(community.id)
+    return known <= {user}

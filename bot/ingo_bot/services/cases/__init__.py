@@ -1,0 +1,1 @@
+"""Opening, showing and deciding cases."""

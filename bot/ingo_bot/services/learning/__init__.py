@@ -1,0 +1,1 @@
+"""Learning runs, the gate on new models, and the queue of suggestions."""
