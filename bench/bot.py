@@ -19,13 +19,13 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from bench.common import all_rows
+from drivers import DRIVERS
 from ingo_bot.bot import Bot
 from ingo_bot.clock import system_clock
 from ingo_bot.events import Caller, Member
 from ingo_bot.interpreter import tune_for_latency
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
-from platforms.drivers import DRIVERS
 
 AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 50
 RATE, SECONDS = 2000, 30  # 1,200 cases, of which twelve lie beyond the p99

@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bench.common  # noqa: F401  finds the tests' fakes
-from platforms.drivers import DRIVERS
-from platforms.killing import kill_at_random
+from drivers import DRIVERS
+from drivers.killing import kill_at_random
 
 KILLS = 50
 

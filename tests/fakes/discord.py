@@ -14,7 +14,7 @@ from aiohttp import web
 
 from fakes import discord_limits as limits
 from fakes.loopback import Invalid, Service, expect
-from ingo_plugins.discord.invite import PERMISSIONS
+from ingo_plugins.discord.permissions import PERMISSIONS
 
 TOKEN = "OTAw.not.real"  # begins with the application's id, as real ones do
 APP, OWNER = "900", "1"
@@ -43,7 +43,7 @@ class FakeDiscord(Service):
         self.app, self.flags, self.shards, self.close_code = APP, MESSAGE_CONTENT, 1, None
         self.servers = {SERVER: "Garden", OTHER_SERVER: "Elsewhere"}
         self.unavailable = set()
-        self.permissions = sum(permission.bit for permission in PERMISSIONS.values())
+        self.permissions = sum(PERMISSIONS.values())
         self.channels, self.members, self.messages, self.rules, self.commands, self.files = {}, {}, {}, {}, {}, {}
         self.answers = {}  # interaction token -> the callback, then each follow-up
         self.timeouts, self.closed_dms = {}, set()
@@ -345,7 +345,7 @@ class FakeDiscord(Service):
         return self.rules[id]
 
     def _needs(self, permission):
-        expect(self.permissions & PERMISSIONS[permission].bit, "a 403 that was foreseeable")
+        expect(self.permissions & PERMISSIONS[permission], "a 403 that was foreseeable")
 
 
 def point_at(host, patch=setattr):

@@ -1,4 +1,4 @@
-"""Discord, through discord.py, which is imported only once there is a use for it.
+"""Discord, through discord.py, which is imported only when a token is set.
 
 This package is also a discord.py extension: `await bot.load_extension("ingo_plugins.discord")`.
 """
@@ -6,12 +6,15 @@ This package is also a discord.py extension: `await bot.load_extension("ingo_plu
 from typing import TYPE_CHECKING
 
 from ingo_bot.hooks import hookimpl
+from ingo_lexicon.catalogue import Catalogue
 
 if TYPE_CHECKING:
     from discord.ext import commands
 
     from ingo_bot.platform import Platform
     from ingo_bot.settings import Settings
+
+say = Catalogue(__name__)
 
 
 @hookimpl

@@ -16,12 +16,15 @@ from ingo_bot.events import Caller
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Option, Signature
 from ingo_bot.wording import Wording
+from ingo_lexicon.catalogue import Phrase
 from ingo_lexicon.formats import LARGEST_LEXICON
-from ingo_plugins.answering import answer, own_message
-from ingo_plugins.discord.errors import translated
-from ingo_plugins.discord.reading import caller_of, post_of, server_of
+from ingo_plugins import common
+from ingo_plugins.common.errors import reply_or_error
+from ingo_plugins.common.truncation import truncate, utf16_length
+from ingo_plugins.discord import say
+from ingo_plugins.discord.conversion import caller_of, post_of, server_of
+from ingo_plugins.discord.errors import api_errors
 from ingo_plugins.discord.rendering import BUTTON_PREFIX, render
-from ingo_plugins.fitting import clip, width
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
@@ -65,8 +68,8 @@ class Root(_Localised, app_commands.Group): ...
 class Menu(_Localised, app_commands.ContextMenu): ...
 
 
-class _AsGiven(app_commands.Transformer):
-    """An option of a given type, which needs nothing from the cache."""
+class _RawOption(app_commands.Transformer):
+    """Passes an option's value on unchanged, so that it needs nothing from discord.py's cache."""
 
     def __init__(self, option: Option) -> None:
         self._type = _KINDS[option.kind]
@@ -81,25 +84,26 @@ class _AsGiven(app_commands.Transformer):
 
 def build_commands(bot: "Bot") -> tuple[Root, Menu]:
     # Open to everyone: moderators may be named by role, and the bot authorises each command itself.
-    root = Root(name="ingo", description=locale_str("Moderation", ja="モデレーション"), allowed_contexts=_IN_SERVERS)
+    root = Root(name="ingo", description=_localised(common.say("moderation")), allowed_contexts=_IN_SERVERS)
     for signature in bot.signatures:
         group, _, name = signature.name.rpartition(" ")
         parent = root.get_command(group) if group else root
         if not isinstance(parent, app_commands.Group):
             parent = app_commands.Group(name=group, description=_help(signature), parent=root)
-        parent.add_command(app_commands.Command(name=name, description=_help(signature), callback=_run(bot, signature)))
+        parent.add_command(
+            app_commands.Command(name=name, description=_help(signature), callback=_callback(bot, signature))
+        )
 
     async def report(interaction: discord.Interaction, message: discord.Message) -> None:
         async def run(caller: Caller) -> Reply:
             if message.author == interaction.client.user:
-                raise own_message()
+                raise PlatformError(common.say("own_message"))
             return await bot.report(caller, post_of(message, server_of(caller.community), interaction.channel))
 
         if interaction.guild_id:
             await _respond(interaction, interaction.guild_id, run)
 
-    name_in_menu = locale_str("Report to moderators", ja="モデレーターに報告")
-    return root, Menu(name=name_in_menu, callback=report, allowed_contexts=_IN_SERVERS)
+    return root, Menu(name=_localised(common.say("report")), callback=report, allowed_contexts=_IN_SERVERS)
 
 
 async def click(bot: "Bot", interaction: discord.Interaction) -> None:
@@ -112,11 +116,15 @@ async def click(bot: "Bot", interaction: discord.Interaction) -> None:
         await _respond(interaction, server, lambda caller: bot.click(caller, action))
 
 
+def _localised(phrase: Phrase) -> locale_str:
+    return locale_str(str(phrase), ja=phrase.translate("ja"))
+
+
 def _help(described: Signature | Option) -> locale_str:
-    return locale_str(clip(described.help["en"], 100), ja=clip(described.help["ja"], 100))
+    return locale_str(truncate(described.help["en"], 100), ja=truncate(described.help["ja"], 100))
 
 
-def _run(bot: "Bot", signature: Signature) -> Callable[..., Any]:
+def _callback(bot: "Bot", signature: Signature) -> Callable[..., Any]:
     """A callback whose parameters discord.py reads as the command's options."""
     options = {f"option{number}": option for number, option in enumerate(signature.options)}
 
@@ -138,7 +146,7 @@ def _run(bot: "Bot", signature: Signature) -> Callable[..., Any]:
     for parameter, option in options.items():
         default = inspect.Parameter.empty if option.required else None
         kind = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(parameter, kind, default=default, annotation=_AsGiven(option)))
+        parameters.append(inspect.Parameter(parameter, kind, default=default, annotation=_RawOption(option)))
         app_commands.rename(**{parameter: option.name})(callback)
         app_commands.describe(**{parameter: _help(option)})(callback)
         if option.choices:
@@ -153,9 +161,8 @@ def _run(bot: "Bot", signature: Signature) -> Callable[..., Any]:
 
 async def _download(file: discord.Attachment) -> bytes:
     if file.size > LARGEST_LEXICON:
-        limit = LARGEST_LEXICON // 2**20
-        raise PlatformError(f"That file is over {limit} MB.", japanese=f"ファイルが {limit} MB を超えています。")
-    with translated():
+        raise PlatformError(say("error.file_too_large", megabytes=LARGEST_LEXICON // 2**20))
+    with api_errors():
         return await file.read()
 
 
@@ -167,7 +174,7 @@ def _completer(bot: "Bot", signature: Signature, option: Option) -> Callable[...
                 values = await bot.complete(caller, signature.name, option.name, typed)
         except TimeoutError:
             return []
-        return [app_commands.Choice(name=value, value=value) for value in values if width(value) <= 100]
+        return [app_commands.Choice(name=value, value=value) for value in values if utf16_length(value) <= 100]
 
     return complete
 
@@ -178,7 +185,7 @@ async def _respond(interaction: discord.Interaction, server: int, work: Callable
     caller = caller_of(interaction, server)
     try:
         await interaction.response.defer(ephemeral=True, thinking=not is_click)
-        reply = await answer(caller, work)
+        reply = await reply_or_error(caller, work)
         carried = None if interaction.guild_id else server
         for card in reply.cards:
             await interaction.followup.send(**render(card, carried), ephemeral=True)

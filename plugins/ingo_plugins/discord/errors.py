@@ -1,4 +1,4 @@
-"""Discord's refusals, in words that a moderator can act on."""
+"""Turn discord.py's errors into PlatformError."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,43 +8,24 @@ import aiohttp
 import discord
 
 from ingo_bot.platform import PlatformError
-from ingo_plugins.answering import outage
-from ingo_plugins.discord.invite import PERMISSIONS
+from ingo_plugins import common
+from ingo_plugins.common.errors import outage
+from ingo_plugins.discord import say
+from ingo_plugins.discord.permissions import missing
 
 UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MESSAGE, NO_ACCESS = 10003, 10004, 10008, 50001
 unreachable = partial(outage, "Discord")
-_REASONS = {
-    UNKNOWN_CHANNEL: ("That channel no longer exists.", "そのチャンネルはもうありません。"),
-    UNKNOWN_GUILD: ("ingo is not in that server.", "ingo はそのサーバーに参加していません。"),
-    10007: ("That member has left the server.", "そのメンバーはサーバーを退出しています。"),
-    UNKNOWN_MESSAGE: ("That message no longer exists.", "そのメッセージはもうありません。"),
-    NO_ACCESS: ("ingo cannot see that channel.", "ingo はそのチャンネルを見られません。"),
-    50007: ("That member accepts no direct messages.", "そのメンバーは DM を受け付けていません。"),
-    50013: ("ingo lacks the permission for that.", "ingo に必要な権限がありません。"),
-    60003: (
-        "This server requires the bot's owner to turn on two-factor authentication.",
-        "このサーバーでは、ボットの所有者が二要素認証を有効にする必要があります。",
-    ),
-}
-
-
-def refusal(code: int) -> PlatformError:
-    english, japanese = _REASONS[code]
-    return PlatformError(english, japanese=japanese)
 
 
 def require(held: discord.Permissions, *names: str) -> None:
-    """Refuse before Discord does: it bans an address that collects too many 403s."""
-    if missing := [PERMISSIONS[name] for name in names if not getattr(held, name)]:
-        raise PlatformError(
-            f"ingo needs the permission {', '.join(p.english for p in missing)}.",
-            japanese=f"ingo に権限「{'」「'.join(p.japanese for p in missing)}」が必要です。",
-        )
+    """Raise PlatformError for a missing permission, since Discord bans an address that collects too many 403s."""
+    if lacking := missing(held, names):
+        raise PlatformError(say("error.needs", permissions=lacking))
 
 
 @contextmanager
-def translated(*harmless: int) -> Iterator[None]:
-    """Turn discord.py's errors into PlatformError, and pass over the `harmless` codes."""
+def api_errors(*ignored: int) -> Iterator[None]:
+    """Raise PlatformError for a failed request, unless its error code is among the `ignored`."""
     try:
         yield
     except discord.RateLimited as error:
@@ -52,13 +33,11 @@ def translated(*harmless: int) -> Iterator[None]:
     except discord.HTTPException as error:
         if error.status == 429 or error.status >= 500:
             raise unreachable(str(error.status), error.response.headers.get("Retry-After")) from error
-        if error.code in harmless:
+        if error.code in ignored:
             return
-        if error.code in _REASONS:
-            raise refusal(error.code) from error
+        if (key := f"code.{error.code}") in say.sentences("en"):
+            raise PlatformError(say(key)) from error
         detail = f"{error.status}, {error.text.partition(chr(10))[0]}"
-        raise PlatformError(
-            f"Discord refused ({detail}).", japanese=f"Discord に拒否されました（{detail}）。"
-        ) from error
+        raise PlatformError(common.say("refused", service="Discord", detail=detail)) from error
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound) as error:
         raise unreachable(type(error).__name__) from error

@@ -1,4 +1,4 @@
-"""ingo as a cog of an existing discord.py bot."""
+"""Run ingo as a cog of an existing discord.py bot."""
 
 import asyncio
 from contextlib import ExitStack
@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from discord.ext import commands
 
 from ingo_bot.settings import load_settings
-from ingo_plugins.discord.listening import Listener
+from ingo_plugins.common.background import BackgroundBot
+from ingo_plugins.discord.listener import Listener
 from ingo_plugins.discord.platform import DiscordPlatform
-from ingo_plugins.guest import Guest
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
@@ -47,8 +47,8 @@ class Ingo(commands.Cog):
         self._platform = _Hosted(host)
 
     async def cog_load(self) -> None:
-        self.guest = Guest(load_settings(), self._platform, self._platform.attached)
-        await self.guest.started()
+        self.background = BackgroundBot(load_settings(), self._platform, self._platform.attached)
+        await self.background.started()
 
     async def cog_unload(self) -> None:
-        await self.guest.stop()
+        await self.background.stop()

@@ -1,4 +1,4 @@
-"""What the bot does on Discord."""
+"""The Platform protocol on Discord's REST API."""
 
 import asyncio
 import hashlib
@@ -10,17 +10,10 @@ import discord
 from ingo_bot.cards import Card
 from ingo_bot.events import Language
 from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
-from ingo_plugins.answering import sending
-from ingo_plugins.discord import checks
-from ingo_plugins.discord.errors import (
-    UNKNOWN_CHANNEL,
-    UNKNOWN_MESSAGE,
-    refusal,
-    require,
-    translated,
-    unreachable,
-)
-from ingo_plugins.discord.reading import NAME, TITLE_PREFIX, server_of
+from ingo_plugins.common.errors import at_most_once
+from ingo_plugins.discord import diagnostics, say
+from ingo_plugins.discord.conversion import NAME, TITLE_PREFIX, server_of
+from ingo_plugins.discord.errors import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, api_errors, require, unreachable
 from ingo_plugins.discord.rendering import render
 
 _REASON = "ingo"  # for the server's audit log
@@ -30,7 +23,7 @@ _Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | d
 
 
 class DiscordPlatform:
-    """Everything but `run`, which depends on whose client it is."""
+    """Subclasses add `run`, for their own client or a host's."""
 
     name = NAME
 
@@ -53,25 +46,27 @@ class DiscordPlatform:
         return frozenset(ability for ability, works in able.items() if works)
 
     async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
-        problems = [] if self.client.intents.message_content else [checks.intent_not_requested(language)]
+        problems = (
+            [] if self.client.intents.message_content else [diagnostics.blocker("intent_not_requested", language)]
+        )
         if community is not None:
-            problems += checks.of_server(await self._guild(community), alerts, language)
+            problems += diagnostics.check_server(await self._guild(community), alerts, language)
         return problems
 
     async def post(self, community: str, channel: str, card: Card, key: str) -> str:
         target = await self._channel(community, channel)
-        require(checks.permissions_in(target), *checks.needed_to_post(target))
+        require(diagnostics.permissions_in(target), *diagnostics.needed_to_post(target))
         nonce = hashlib.sha256(key.encode()).hexdigest()[:25]  # for a few minutes, a repeat gets the first post
-        with sending(), translated():
+        with at_most_once(), api_errors():
             return str((await target.send(**render(card), nonce=nonce)).id)
 
     async def find(
         self, community: str, channel: str, card: Card, key: str, after: datetime, before: datetime
     ) -> str | None:
-        """By its headings, since the history has no nonces."""
+        """Match the card by its title and footer, since the history has no nonces."""
         target, wanted = await self._channel(community, channel), _headings(render(card)["embed"])
-        require(checks.permissions_in(target), "view_channel", "read_message_history")
-        with translated():
+        require(diagnostics.permissions_in(target), "view_channel", "read_message_history")
+        with api_errors():
             async for message in target.history(limit=_SEARCHED, after=after, before=before):
                 if message.author == self.client.user and wanted in map(_headings, message.embeds):
                     return str(message.id)
@@ -79,38 +74,35 @@ class DiscordPlatform:
 
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         target = await self._channel(community, channel)
-        with translated():
+        with api_errors():
             await target.get_partial_message(int(message)).edit(**render(card))
 
     async def delete(self, community: str, channel: str, message: str) -> None:
-        with translated(UNKNOWN_MESSAGE, UNKNOWN_CHANNEL):
+        with api_errors(UNKNOWN_MESSAGE, UNKNOWN_CHANNEL):
             target = await self._fetch_channel(await self._guild(community), channel)
             if isinstance(target, discord.Thread) and message.startswith(TITLE_PREFIX):
                 # Deleting the thread would take everyone else's replies with it.
-                require(checks.permissions_in(target), "manage_threads")
+                require(diagnostics.permissions_in(target), "manage_threads")
                 await target.edit(name="—", archived=False, reason=_REASON)
             else:
-                require(checks.permissions_in(target), "view_channel", "manage_messages")
+                require(diagnostics.permissions_in(target), "view_channel", "manage_messages")
                 await target.get_partial_message(int(message)).delete()
 
     async def warn(self, community: str, channel: str, user: str, card: Card) -> None:
         guild = await self._guild(community)
         message = render(card, guild.id, sender=guild.name)
-        with translated():
+        with api_errors():
             direct = await self.client.create_dm(discord.Object(int(user)))
-        with sending(), translated():
+        with at_most_once(), api_errors():
             await direct.send(**message)
 
     async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
         guild = await self._guild(community)
         require(guild.me.guild_permissions, "moderate_members")
-        with translated():
+        with api_errors():
             member = await guild.fetch_member(int(user))
             if member.guild_permissions.administrator or member.top_role >= guild.me.top_role:
-                raise PlatformError(
-                    "Discord lets ingo time out neither administrators nor members whose role is above its own.",
-                    japanese="管理者と、ingo より上のロールを持つメンバーはタイムアウトできません。",
-                )
+                raise PlatformError(say("error.outranked"))
             await member.timeout(min(duration, _LONGEST_TIMEOUT) if duration else None, reason=_REASON)
 
     async def automod_rules(self, community: str) -> list[AutoModRule]:
@@ -122,7 +114,7 @@ class DiscordPlatform:
     async def set_automod_rules(self, community: str, rules: Sequence[AutoModRule]) -> None:
         guild = await self._guild(community)
         wanted = {rule.name: rule for rule in rules}
-        with translated():
+        with api_errors():
             for old in filter(self._owns, await self._keyword_rules(guild)):
                 if rule := wanted.pop(old.name, None):  # edited in place, so that its exemptions stay
                     await old.edit(trigger=_trigger(rule), reason=_REASON)
@@ -139,45 +131,45 @@ class DiscordPlatform:
                 )
 
     def _owns(self, rule: discord.AutoModRule) -> bool:
-        # By name too: a bot that ingo is a guest in may have rules of its own.
+        # By name too: a host bot may have rules of its own.
         return rule.creator_id == rule.guild.me.id and rule.name.startswith("ingo")
 
     async def _keyword_rules(self, guild: discord.Guild) -> list[discord.AutoModRule]:
         require(guild.me.guild_permissions, "manage_guild")
-        with translated():
+        with api_errors():
             rules = await guild.fetch_automod_rules()
         return [rule for rule in rules if rule.trigger.type is discord.AutoModRuleTriggerType.keyword]
 
     async def _guild(self, community: str) -> discord.Guild:
         server = server_of(community)
         if (guild := self.client.get_guild(server)) is None or guild.unavailable:
-            with translated():
+            with api_errors():
                 await asyncio.wait_for(self.started.wait(), 10)  # alerts left from the last run come before the gateway
             guild = self.client.get_guild(server)
         if guild is None and self.client.is_ready():
-            with translated():
+            with api_errors():
                 await self.client.fetch_guild(server, with_counts=False)  # refuses for good if ingo has left
         if guild is None or guild.unavailable:
             raise unreachable("outage")
         return guild
 
     async def _channel(self, community: str, channel: str) -> _Channel:
-        with translated():
+        with api_errors():
             return await self._fetch_channel(await self._guild(community), channel)
 
     async def _fetch_channel(self, guild: discord.Guild, channel: str) -> _Channel:
-        """Looked up through its server, so that no community can reach another's channel."""
+        """Look a channel up through its server, so that no community can reach another's channel."""
         try:
             found = guild.get_channel_or_thread(int(channel)) or await guild.fetch_channel(int(channel))
         except discord.InvalidData:
-            raise refusal(UNKNOWN_CHANNEL) from None
+            raise PlatformError(say(f"code.{UNKNOWN_CHANNEL}")) from None
         if not isinstance(found, _Channel):
-            raise PlatformError("That is not a text channel.", japanese="テキストチャンネルではありません。")
+            raise PlatformError(say("error.not_text"))
         return found
 
 
 def _headings(embed: discord.Embed) -> tuple[str | None, str | None]:
-    """What tells one card from another, and stays as it is when the card is redrawn. Discord trims it."""
+    """The title and the footer's first line, trimmed as Discord does. They identify a card, and survive its edits."""
     rest = embed.footer.text or embed.description
     return embed.title and embed.title.strip(), rest and rest.partition("\n")[0].strip()
 

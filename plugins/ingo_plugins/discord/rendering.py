@@ -1,4 +1,4 @@
-"""A card as an embed with buttons."""
+"""Render a card as an embed with buttons."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import discord
 
 from ingo_bot.cards import Card, Field, Quote, Ref
-from ingo_plugins.fitting import clip, parts, pieces, roomiest, width
+from ingo_plugins.common.truncation import excerpt, field_parts, shrink_to_fit, truncate, utf16_length
 
 BUTTON_PREFIX = "ingo:"
 _BLANK = "\u200b"  # Discord refuses an empty field or embed
@@ -31,45 +31,56 @@ def render(card: Card, server: int | None = None, sender: str = "") -> dict[str,
     view = discord.ui.View(timeout=None)
     prefix = f"{BUTTON_PREFIX}{server or ''}:"
     for button in card.buttons[:25]:
-        label, style = clip(button.label, 80), _STYLES[button.style]
+        label, style = truncate(button.label, 80), _STYLES[button.style]
         view.add_item(discord.ui.Button(label=label, style=style, custom_id=prefix + button.action))
     view.stop()  # clicks are routed by their id, so discord.py need not keep the view
-    embed = roomiest(lambda room: _embed(card, room), _fits)
+    embed = shrink_to_fit(lambda limit: _embed(card, limit), _fits)
     if sender:
-        embed.set_author(name=clip(sender, _SENDER))
+        embed.set_author(name=truncate(sender, _SENDER))
     return {"embed": embed, "view": view, "allowed_mentions": discord.AllowedMentions.none()}
 
 
-def _embed(card: Card, room: int) -> discord.Embed:
-    lines = [escape(clip(card.text, room)), *(_quote(quote, room) for quote in card.quotes[:25] if quote.text)]
+def _embed(card: Card, limit: int) -> discord.Embed:
+    lines = [escape(truncate(card.text, limit)), *(_quote(quote, limit) for quote in card.quotes[:25] if quote.text)]
     description = "\n\n".join(filter(None, lines)) or (None if card.title else _BLANK)
-    embed = discord.Embed(title=_heading(card.title, room), description=description, colour=_COLOURS[card.tone])
+    embed = discord.Embed(title=_heading(card.title, limit), description=description, colour=_COLOURS[card.tone])
     for field in card.fields[:25]:
-        value = _value(field, room)
-        embed.add_field(name=_heading(field.name, room) or _BLANK, value=value, inline=_is_short(field))
-    return embed.set_footer(text=clip(card.footer, min(room, 2048)) or None)  # a footer has no markup
+        value = _value(field, limit)
+        embed.add_field(name=_heading(field.name, limit) or _BLANK, value=value, inline=_is_short(field))
+    return embed.set_footer(text=truncate(card.footer, min(limit, 2048)) or None)  # a footer has no markup
 
 
 def _fits(embed: discord.Embed) -> bool:
     strings = [embed.title, embed.description, embed.footer.text, *(f"{f.name}{f.value}" for f in embed.fields)]
-    return width(embed.description or "") <= 4096 and width("".join(filter(None, strings))) <= 6000 - _SENDER
+    return (
+        utf16_length(embed.description or "") <= 4096 and utf16_length("".join(filter(None, strings))) <= 6000 - _SENDER
+    )
 
 
-def _heading(text: str, room: int) -> str | None:
-    return roomiest(lambda less: escape(clip(text, less)), lambda shown: width(shown) <= 256, min(room, 256)) or None
+def _heading(text: str, limit: int) -> str | None:
+    return (
+        shrink_to_fit(
+            lambda less: escape(truncate(text, less)), lambda shown: utf16_length(shown) <= 256, min(limit, 256)
+        )
+        or None
+    )
 
 
-def _quote(quote: Quote, room: int) -> str:
-    return "> " + "".join(f"**__{escape(text)}__**" if marked else escape(text) for text, marked in pieces(quote, room))
+def _quote(quote: Quote, limit: int) -> str:
+    return "> " + "".join(
+        f"**__{escape(text)}__**" if marked else escape(text) for text, marked in excerpt(quote, limit)
+    )
 
 
-def _value(field: Field, room: int) -> str:
-    value = roomiest(lambda less: " ".join(map(_part, parts(field, less))), lambda shown: width(shown) <= 1024, room)
+def _value(field: Field, limit: int) -> str:
+    value = shrink_to_fit(
+        lambda less: " ".join(map(_part, field_parts(field, less))), lambda shown: utf16_length(shown) <= 1024, limit
+    )
     return value.strip() or _BLANK
 
 
 def _is_short(field: Field) -> bool:
-    return sum(len(part) if isinstance(part, str) else 12 for part in parts(field, 100)) <= 32
+    return sum(len(part) if isinstance(part, str) else 12 for part in field_parts(field, 100)) <= 32
 
 
 def _part(part: str | Ref) -> str:

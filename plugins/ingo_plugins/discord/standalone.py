@@ -1,4 +1,4 @@
-"""ingo as a Discord bot of its own."""
+"""Run ingo as its own Discord bot."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -8,10 +8,10 @@ from discord import app_commands
 from ingo_bot.events import Language
 from ingo_bot.platform import Problem
 from ingo_lexicon.errors import IngoError
-from ingo_plugins.answering import fatal
-from ingo_plugins.discord import checks
-from ingo_plugins.discord.errors import translated
-from ingo_plugins.discord.listening import Listener
+from ingo_plugins.common.errors import startup_error
+from ingo_plugins.discord import diagnostics
+from ingo_plugins.discord.errors import api_errors
+from ingo_plugins.discord.listener import Listener
 from ingo_plugins.discord.platform import DiscordPlatform
 
 if TYPE_CHECKING:
@@ -44,18 +44,18 @@ class StandaloneDiscord(DiscordPlatform):
             self.client.event(handler)
         async with self.client:
             if not await self._log_in():
-                raise fatal(checks.wrong_token("en"))
+                raise startup_error(diagnostics.blocker("token"))
             # Checked before the gateway: a thousand refused connections in a day reset the token.
-            if self.client.application and not checks.may_read_content(self.client.application):
-                raise fatal(checks.intent_not_granted("en"))
+            if self.client.application and not diagnostics.may_read_content(self.client.application):
+                raise startup_error(diagnostics.blocker("intent_off"))
             try:
-                with translated():
+                with api_errors():
                     await self.client.connect()
             except discord.PrivilegedIntentsRequired:
-                raise fatal(checks.intent_not_granted("en")) from None
+                raise startup_error(diagnostics.blocker("intent_off")) from None
             except discord.ConnectionClosed as error:
                 if error.code == _AUTHENTICATION_FAILED:
-                    raise fatal(checks.wrong_token("en")) from None
+                    raise startup_error(diagnostics.blocker("token")) from None
                 raise IngoError(f"Discord closed the gateway with code {error.code}. Check discord_shards.") from None
 
     async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
@@ -63,15 +63,15 @@ class StandaloneDiscord(DiscordPlatform):
             return await super().diagnose(community, alerts, language)
         async with self.client:
             if not await self._log_in():
-                return [checks.wrong_token(language)]
-            with translated():
-                return await checks.of_application(self.client, language)
+                return [diagnostics.blocker("token", language)]
+            with api_errors():
+                return await diagnostics.check_application(self.client, language)
 
     async def _log_in(self) -> bool:
         if not (self._token.isascii() and self._token.isprintable()):
             return False
         try:
-            with translated():
+            with api_errors():
                 await self.client.login(self._token)
         except discord.LoginFailure:
             return False

@@ -23,7 +23,7 @@ def _is_export(source: Source) -> bool:
 
 
 def _read(source: Source) -> Iterator[Row]:
-    from ingo_plugins.slack.reading import plain
+    from ingo_plugins.slack.conversion import plain
 
     assert source.archive
     channels = set(_channel_folders(source, source.archive))

@@ -1,10 +1,11 @@
-"""Slack, through slack-bolt, which is imported only once there is a use for it."""
+"""Slack, through slack-bolt, which is imported only when a token is set."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from ingo_bot.hooks import hookimpl
+from ingo_lexicon.catalogue import Catalogue
 from ingo_lexicon.errors import IngoError
 
 if TYPE_CHECKING:
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from ingo_bot.bot import Bot
     from ingo_bot.platform import Platform
     from ingo_bot.settings import Settings
+
+say = Catalogue(__name__)
 
 
 @hookimpl
@@ -32,17 +35,17 @@ def ingo_platforms(settings: "Settings") -> "list[Platform]":
 async def moderate(app: "AsyncApp", settings: "Settings | None" = None) -> AsyncIterator["Bot"]:
     """Run ingo inside an async Bolt app for one workspace. Enter this once the app's own listeners are registered."""
     from ingo_bot.settings import load_settings
-    from ingo_plugins.guest import Guest
+    from ingo_plugins.common.background import BackgroundBot
     from ingo_plugins.slack.hosted import HostedSlack
 
     settings = settings or load_settings()
     platform = HostedSlack(app, _user_token(settings))
-    guest = Guest(settings, platform, platform.attached)
+    background = BackgroundBot(settings, platform, platform.attached)
     try:
-        await guest.started()
-        yield guest.bot
+        await background.started()
+        yield background.bot
     finally:
-        await guest.stop()
+        await background.stop()
 
 
 def _user_token(settings: "Settings") -> str | None:

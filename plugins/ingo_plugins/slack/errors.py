@@ -1,4 +1,4 @@
-"""Slack's refusals, in words that a moderator can act on."""
+"""Turn the Slack SDK's errors into PlatformError."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,36 +9,26 @@ from slack_sdk.errors import SlackApiError, SlackRequestError
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from ingo_bot.platform import PlatformError
-from ingo_plugins.answering import outage
+from ingo_plugins import common
+from ingo_plugins.common.errors import outage
+from ingo_plugins.slack import say
 
 _TEMPORARY = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
-_NOT_INVITED = ("ingo is not in that channel: /invite @ingo", "ingo がそのチャンネルにいません: /invite @ingo")
 unreachable = partial(outage, "Slack")
-_REASONS = {
-    "channel_not_found": _NOT_INVITED,
-    "not_in_channel": _NOT_INVITED,
-    "is_archived": ("That channel is archived.", "そのチャンネルはアーカイブされています。"),
-    "message_not_found": ("That message no longer exists.", "そのメッセージはもうありません。"),
-    "missing_scope": ("The Slack app lacks a scope: see /ingo status.", "スコープが足りません: /ingo status"),
-    "cant_delete_message": (
-        "The admin whose token ingo holds may not delete that message.",
-        "ingo に設定されたトークンの管理者は、そのメッセージを削除できません。",
-    ),
-}
 
 
-class Refused(PlatformError):
-    """Slack answered, and said no."""
+class SlackError(PlatformError):
+    """Slack refused a request for good. `code` is the `error` of its response."""
 
     def __init__(self, code: str) -> None:
-        english, japanese = _REASONS.get(code, (f"Slack refused ({code}).", f"Slack に拒否されました（{code}）。"))
-        super().__init__(english, japanese=japanese)
+        known = f"code.{code}" in say.sentences("en")
+        super().__init__(say(f"code.{code}") if known else common.say("refused", service="Slack", detail=code))
         self.code = code
 
 
 @contextmanager
-def translated(*harmless: str) -> Iterator[None]:
-    """Turn the SDK's errors into PlatformError, and pass over the `harmless` codes.
+def api_errors(*ignored: str) -> Iterator[None]:
+    """Raise PlatformError for a failed request, unless its error code is among the `ignored`.
 
     The originals are dropped, since they quote Slack's whole answer, and that can hold a member's text.
     """
@@ -51,7 +41,7 @@ def translated(*harmless: str) -> Iterator[None]:
         code = str(response.data.get("error", "")) if isinstance(response.data, dict) else ""
         if not code or code in _TEMPORARY or response.status_code == 429 or response.status_code >= 500:
             raise unreachable(code or str(response.status_code), response.headers.get("Retry-After")) from None
-        if code not in harmless:
-            raise Refused(code) from None
+        if code not in ignored:
+            raise SlackError(code) from None
     except (aiohttp.ClientError, OSError, SlackRequestError) as error:
         raise unreachable(type(error).__name__) from None

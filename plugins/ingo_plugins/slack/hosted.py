@@ -1,4 +1,4 @@
-"""ingo inside an existing Bolt app."""
+"""Run ingo inside an existing Bolt app."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from slack_bolt.async_app import AsyncApp
 
 from ingo_lexicon.errors import IngoError
-from ingo_plugins.slack.listening import Listener
+from ingo_plugins.slack.listener import Listener
 from ingo_plugins.slack.manifest import EVENTS
 from ingo_plugins.slack.platform import SlackPlatform
 

@@ -13,11 +13,13 @@ from ingo_bot.cards import Card, File, Reply
 from ingo_bot.events import Caller
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Signature
-from ingo_plugins.answering import answer, explained, own_message
+from ingo_plugins import common
+from ingo_plugins.common.errors import error_reply, reply_or_error
 from ingo_plugins.payloads import Json
-from ingo_plugins.slack.errors import Refused, translated
+from ingo_plugins.slack import say
+from ingo_plugins.slack.conversion import is_direct, mentioned, plain, post_of
+from ingo_plugins.slack.errors import SlackError, api_errors
 from ingo_plugins.slack.manifest import COMMAND, REPORT
-from ingo_plugins.slack.reading import is_direct, mentioned, plain, post_of
 from ingo_plugins.slack.rendering import BUTTON_PREFIX, plain_text, render_together
 from ingo_plugins.slack.workspace import Workspace
 
@@ -34,8 +36,8 @@ class Interactions:
         self._workspace, self._client, self._bot = workspace, workspace.client, bot
         self._uploads = {s.name: s for s in bot.signatures if any(option.kind == "file" for option in s.options)}
 
-    def work_for(self, body: Json) -> Coroutine[Any, Any, None] | None:
-        """What to do about a request, if it is ingo's."""
+    def handler_for(self, body: Json) -> Coroutine[Any, Any, None] | None:
+        """The coroutine that answers a request, or None if the request is not ingo's."""
         action = (body.get("actions") or [{}])[0].get("action_id", "")
         if body.get("command") == COMMAND:
             body = body | {"team": {"id": body["team_id"]}, "user": {"id": body["user_id"]}}
@@ -54,18 +56,16 @@ class Interactions:
     ) -> None:
         try:
             if (body.get("team") or {}).get("id") != self._workspace.team:
-                raise PlatformError(
-                    "This ingo serves another workspace.", japanese="この ingo は別のワークスペース用です。"
-                )
+                raise PlatformError(say("error.other_workspace"))
             caller = await self._workspace.caller(body["user"]["id"], channel)
         except PlatformError as error:
-            reply = explained(error, self._bot.settings.language)
+            reply = error_reply(error, self._bot.settings.language)
         else:
-            reply = await answer(caller, lambda caller: work(caller, body))
+            reply = await reply_or_error(caller, lambda caller: work(caller, body))
         cards = reply.cards + (await self._send_file(caller, reply.file) if reply.file else ())
         hook = AsyncWebhookClient(url, proxy=self._client.proxy, retry_handlers=[AsyncRateLimitErrorRetryHandler(2)])
         for message in render_together(cards, self._workspace)[:_ANSWERS]:
-            with translated():
+            with api_errors():
                 sent = await hook.send_dict(message | {"response_type": "ephemeral", "replace_original": False})
             if sent.status_code != 200:
                 log.warning("Slack did not take an answer: status %s", sent.status_code)
@@ -81,15 +81,13 @@ class Interactions:
 
     async def _report(self, caller: Caller, body: Json) -> Reply:
         if is_direct(body["channel"]):
-            raise PlatformError(
-                "ingo never reads direct messages.", japanese="ingo はダイレクトメッセージを読みません。"
-            )
+            raise PlatformError(say("error.direct"))
         if body["message"].get("bot_id") == self._workspace.bot:
-            raise own_message()
+            raise PlatformError(common.say("own_message"))
         return await self._bot.report(caller, await post_of(body["message"], caller.channel, self._workspace))
 
     async def _ask_for_file(self, caller: Caller, body: Json, signature: Signature) -> Reply:
-        """A slash command cannot carry a file."""
+        """Open an upload dialog, since a slash command cannot carry a file."""
         option = next(option for option in signature.options if option.kind == "file")
         opened = {"name": signature.name, "option": option.name, "channel": caller.channel}
         field = {"type": "file_input", "action_id": "file", "max_files": 1}
@@ -102,46 +100,36 @@ class Interactions:
             "private_metadata": json.dumps(opened | {"response_url": body["response_url"]}),
             "blocks": [{"type": "input", "block_id": "file", "label": label, "element": field}],
         }
-        with translated():
+        with api_errors():
             await self._client.views_open(trigger_id=body["trigger_id"], view=view)
         return Reply()
 
     async def _uploaded(self, caller: Caller, body: Json) -> Reply:
         file = body["view"]["state"]["values"]["file"]["file"]["files"][0]  # Slack takes at most 10 MB here
         if "files:read" not in self._workspace.scopes:  # the download would be a sign-in page
-            raise Refused("missing_scope")
+            raise SlackError("missing_scope")
         headers = {"Authorization": f"Bearer {self._client.token}"}
-        with translated():
+        with api_errors():
             async with aiohttp.ClientSession(headers=headers, raise_for_status=True) as session:
                 content = await (await session.get(file["url_private_download"], proxy=self._client.proxy)).read()
         arguments = {body["option"]: content, f"{body['option']}_name": file["name"]}
         return await self._bot.command(caller, body["name"], arguments)
 
     async def _send_file(self, caller: Caller, file: File) -> tuple[Card, ...]:
-        """As a direct message, since a private answer cannot hold one."""
+        """Send a file as a direct message, since an ephemeral reply cannot hold one. Returns the reply's cards."""
         try:
-            with translated():
+            with api_errors():
                 direct = (await self._client.conversations_open(users=caller.member.id))["channel"]["id"]
                 await self._client.files_upload_v2(channel=direct, filename=file.name, content=file.content)
         except PlatformError as error:
-            return explained(error, caller.language).cards
-        sent = (
-            "ファイルは ingo からのダイレクトメッセージで送りました。"
-            if caller.language == "ja"
-            else "The file is in your direct messages with ingo."
-        )
-        return (Card(text=sent),)
+            return error_reply(error, caller.language).cards
+        return (Card(text=say("file_sent").translate(caller.language or "en")),)
 
 
 def _resolve(kind: str, word: str) -> str:
     if kind == "file":
-        raise PlatformError(
-            "Leave out the file, and ingo asks for it.", japanese="file を省くと、アップロード画面が開きます。"
-        )
+        raise PlatformError(say("error.file_argument"))
     if (id := mentioned(kind, word)) is None:
         sigil = "#" if kind == "channel" else "@"
-        raise PlatformError(
-            f"Slack does not know {word[:80]} as a {kind}. Type {sigil} and pick from its list.",
-            japanese=f"{word[:80]} が見つかりません。{sigil} を入力して、一覧から選んでください。",
-        )
+        raise PlatformError(say("error.unknown_name", word=word[:80], kind=kind, sigil=sigil))
     return id

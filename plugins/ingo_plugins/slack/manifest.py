@@ -1,8 +1,11 @@
-"""The Slack app that ingo needs."""
+"""The manifest of ingo's Slack app."""
 
 from typing import Any
 
 from ingo_bot.events import Language
+from ingo_lexicon.catalogue import translate
+from ingo_plugins import common
+from ingo_plugins.slack import say
 
 APPS = "https://api.slack.com/apps"
 COMMAND = "/ingo"
@@ -11,27 +14,15 @@ EVENTS = (
     *("message.channels", "message.groups", "channel_deleted", "group_deleted"),
     *("user_change", "team_join", "subteam_members_changed", "app_uninstalled", "tokens_revoked"),
 )
-# What stops working without each scope.
-SCOPES = {
-    "channels:history": ("read public channels", "パブリックチャンネルの閲覧"),
-    "groups:history": ("read private channels", "プライベートチャンネルの閲覧"),
-    "channels:read": ("list public channels", "パブリックチャンネルの確認"),
-    "groups:read": ("list private channels", "プライベートチャンネルの確認"),
-    "chat:write": ("post alerts", "通知の投稿"),
-    "commands": ("take commands and reports", "コマンドと報告の受け付け"),
-    "users:read": ("tell who is an admin", "管理者の確認"),
-    "usergroups:read": ("use user groups as roles", "ユーザーグループの利用"),
-    "files:read": ("import word lists", "単語リストのインポート"),
-    "files:write": ("export word lists", "単語リストのエクスポート"),
-    "im:write": ("send an export privately", "エクスポートの送付"),
-}
+SCOPES = (
+    *("channels:history", "groups:history", "channels:read", "groups:read", "chat:write", "commands"),
+    *("users:read", "usergroups:read", "files:read", "files:write", "im:write"),
+)
 
 
 def manifest(language: Language = "en") -> dict[str, Any]:
-    about, report, explanation = {
-        "en": ("Moderation", "Report to moderators", "Send this message to the moderators"),
-        "ja": ("モデレーション", "モデレーターに報告", "このメッセージをモデレーターに送ります"),
-    }[language]
+    phrases = common.say("moderation"), common.say("report"), say("report_help")
+    about, report, explanation = (translate(phrase, language) for phrase in phrases)
     return {
         "display_information": {"name": "ingo", "description": about},
         "features": {

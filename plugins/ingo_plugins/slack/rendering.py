@@ -1,11 +1,11 @@
-"""A card as Block Kit. Everything is rich text, whose `text` elements Slack never parses."""
+"""Render a card as Block Kit. Everything is rich text, whose `text` elements Slack never parses."""
 
 import json
 from collections.abc import Iterable, Iterator
 from html import escape
 
 from ingo_bot.cards import Button, Card, Field, Quote, Ref
-from ingo_plugins.fitting import clip, parts, pieces, roomiest, width
+from ingo_plugins.common.truncation import excerpt, field_parts, shrink_to_fit, truncate, utf16_length
 from ingo_plugins.payloads import Json
 from ingo_plugins.slack.workspace import Workspace
 
@@ -18,19 +18,19 @@ _EMOJI = {"good": "white_check_mark", "warning": "warning", "danger": "rotating_
 
 def render(card: Card, workspace: Workspace, block_id: str | None = None) -> Json:
     """Arguments for posting or updating a message."""
-    blocks = roomiest(lambda room: _blocks(card, room, workspace), _fits, _LONGEST_TEXT)
+    blocks = shrink_to_fit(lambda limit: _blocks(card, limit, workspace), _fits, _LONGEST_TEXT)
     if block_id:
         blocks[0]["block_id"] = block_id
     # Notifications show this text. It must not ping or format either.
     return {
         "blocks": blocks,
-        "text": escape(clip(card.title or card.text, 150), quote=False) or "ingo",
+        "text": escape(truncate(card.title or card.text, 150), quote=False) or "ingo",
         "mrkdwn": False,
     }
 
 
 def render_together(cards: Iterable[Card], workspace: Workspace) -> list[Json]:
-    """As few messages as will hold the cards."""
+    """Render cards into as few messages as will hold them."""
     messages: list[Json] = []
     for message in (render(card, workspace) for card in cards):
         if messages and _fits(joined := [*messages[-1]["blocks"], {"type": "divider"}, *message["blocks"]]):
@@ -40,30 +40,30 @@ def render_together(cards: Iterable[Card], workspace: Workspace) -> list[Json]:
     return messages
 
 
-def plain_text(text: str, room: int) -> Json:
-    return {"type": "plain_text", "text": clip(text, room) or " ", "emoji": False}
+def plain_text(text: str, limit: int) -> Json:
+    return {"type": "plain_text", "text": truncate(text, limit) or " ", "emoji": False}
 
 
 def _fits(blocks: list[Json]) -> bool:
-    return len(blocks) <= _BLOCKS and width(json.dumps(blocks, ensure_ascii=False)) <= _SIZE - 100
+    return len(blocks) <= _BLOCKS and utf16_length(json.dumps(blocks, ensure_ascii=False)) <= _SIZE - 100
 
 
-def _blocks(card: Card, room: int, workspace: Workspace) -> list[Json]:
-    most = min(25, room // 5)  # every element has its cost in JSON, however short its text
-    title = [_text(clip(card.title, min(room, 150)), bold=True)] if card.title else []
+def _blocks(card: Card, limit: int, workspace: Workspace) -> list[Json]:
+    most = min(25, limit // 5)  # every element has its cost in JSON, however short its text
+    title = [_text(truncate(card.title, min(limit, 150)), bold=True)] if card.title else []
     if card.tone in _EMOJI:
         title = [{"type": "emoji", "name": _EMOJI[card.tone]}, _text(" "), *title]
-    text = [_text(clip(card.text, room))] if card.text else []
+    text = [_text(truncate(card.text, limit))] if card.text else []
     head = _lines([title, text] if card.title else [title + text])
     tail = _lines(
         [
-            *(list(_field(field, room, workspace)) for field in card.fields[:most]),
-            [_text(clip(card.footer, room), italic=True)] if card.footer else [],
+            *(list(_field(field, limit, workspace)) for field in card.fields[:most]),
+            [_text(truncate(card.footer, limit), italic=True)] if card.footer else [],
         ]
     )
     sections = [
         {"type": "rich_text_section", "elements": head or [_text(" ")]},
-        *({"type": "rich_text_quote", "elements": _quote(quote, room)} for quote in card.quotes[:most]),
+        *({"type": "rich_text_quote", "elements": _quote(quote, limit)} for quote in card.quotes[:most]),
         {"type": "rich_text_section", "elements": tail},
     ]
     blocks: list[Json] = [{"type": "rich_text", "elements": [section for section in sections if section["elements"]]}]
@@ -80,13 +80,13 @@ def _text(text: str, **style: bool) -> Json:
     return {"type": "text", "text": text} | ({"style": style} if style else {})
 
 
-def _quote(quote: Quote, room: int) -> list[Json]:
-    return [_text(text, bold=True, code=True) if marked else _text(text) for text, marked in pieces(quote, room)]
+def _quote(quote: Quote, limit: int) -> list[Json]:
+    return [_text(text, bold=True, code=True) if marked else _text(text) for text, marked in excerpt(quote, limit)]
 
 
-def _field(field: Field, room: int, workspace: Workspace) -> Iterator[Json]:
-    yield _text(f"{clip(field.name, min(room, 150))}:", bold=True)
-    for part in parts(field, room):
+def _field(field: Field, limit: int, workspace: Workspace) -> Iterator[Json]:
+    yield _text(f"{truncate(field.name, min(limit, 150))}:", bold=True)
+    for part in field_parts(field, limit):
         yield from [_text(f" {part}")] if isinstance(part, str) else [_text(" "), _reference(part, workspace)]
 
 
@@ -96,7 +96,7 @@ def _reference(ref: Ref, workspace: Workspace) -> Json:
         return {"type": "channel", "channel_id": ref.id}
     if ref.kind == "link":
         return {"type": "link", "url": ref.id, "text": ref.label or ref.id}
-    name = clip(ref.label or workspace.name_of(ref.id) or ref.id, 100)
+    name = truncate(ref.label or workspace.name_of(ref.id) or ref.id, 100)
     if ref.kind == "user" and ref.id.startswith(("U", "W")):
         return {"type": "link", "url": f"{workspace.url}team/{ref.id}", "text": f"@{name}"}
     return _text(name)

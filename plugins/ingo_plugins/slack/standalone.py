@@ -1,4 +1,4 @@
-"""ingo as a Slack app of its own, over Socket Mode."""
+"""Run ingo as its own Slack app, over Socket Mode."""
 
 import asyncio
 import logging
@@ -12,10 +12,10 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from ingo_bot.events import Language
 from ingo_bot.platform import Problem
-from ingo_plugins.answering import fatal
-from ingo_plugins.slack import checks
-from ingo_plugins.slack.errors import Refused, translated
-from ingo_plugins.slack.listening import Listener
+from ingo_plugins.common.errors import startup_error
+from ingo_plugins.slack import diagnostics
+from ingo_plugins.slack.errors import SlackError, api_errors
+from ingo_plugins.slack.listener import Listener
 from ingo_plugins.slack.platform import SlackPlatform
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class StandaloneSlack(SlackPlatform):
     async def run(self, bot: "Bot") -> None:
         await self.start(bot)
         if problems := await self._check_app_token("en"):  # the SDK would retry a wrong one for ever
-            raise fatal(problems[0])
+            raise startup_error(problems[0])
         app = AsyncApp(name="ingo", client=self._client)
         app.use(listener := Listener(self, bot))
         socket = _Handler(app, self._app_token, listener, self._ping_interval).client
@@ -71,8 +71,8 @@ class StandaloneSlack(SlackPlatform):
 
     async def _check_app_token(self, language: Language) -> list[Problem]:
         try:
-            with translated():
+            with api_errors():
                 await self._client.apps_connections_open(app_token=self._app_token)
-        except Refused as error:
-            return [checks.wrong_token("APP", error.code, language)]
+        except SlackError as error:
+            return [diagnostics.wrong_token("APP", error.code, language)]
         return []

@@ -1,4 +1,4 @@
-"""The workspace that the tokens belong to, and who is in it."""
+"""The tokens' workspace, with a cache of its users and user groups."""
 
 import asyncio
 import hashlib
@@ -13,28 +13,28 @@ from slack_sdk.web.async_client import AsyncWebClient
 from ingo_bot.events import Caller, Language, Member
 from ingo_bot.platform import PlatformError
 from ingo_plugins.payloads import Json
-from ingo_plugins.slack.errors import Refused, translated
+from ingo_plugins.slack.errors import SlackError, api_errors
 
 NAME = "slack"
 
-_PATIENCE = 1.5  # seconds; an event must be acknowledged within three
+_LOOKUP_TIMEOUT = 1.5  # seconds; an event must be acknowledged within three
 _AUTHOR_TTL = 3600  # user_change events bring changes sooner
 _CALLER_TTL = 30
 _CALLER_TTL_IN_OUTAGE = 600
 _GROUPS_TTL = 300
-_PEOPLE_KEPT = 50_000
+_USERS_CACHED = 50_000
 _AUTHOR_LOOKUPS_A_MINUTE = 70  # of users.info's 100; the rest is kept for moderators, above all in a raid
 
 
 @dataclass(slots=True)
-class _Person:
+class _User:
     name: str = ""
     admin: bool = False
     automated: bool = False
     outsider: bool = False
     language: Language | None = None
     seen: float = float("-inf")
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps one author's events in order
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps one author's events in order
 
 
 class Workspace:
@@ -44,7 +44,7 @@ class Workspace:
         self.account = f"{NAME}:{hashlib.sha256(str(client.token).encode()).hexdigest()[:16]}"
         self.team = self.url = self.user = self.bot = ""
         self.scopes: set[str] = set()
-        self._people: OrderedDict[str, _Person] = OrderedDict()
+        self._users: OrderedDict[str, _User] = OrderedDict()
         self._groups: dict[str, str] = {}
         self._roles: dict[str, frozenset[str]] = {}
         self._groups_due = self._groups_awaited = self._minute_ends = self._busy_until = 0.0
@@ -55,16 +55,16 @@ class Workspace:
         return f"{NAME}:{self.team}"
 
     async def identify(self) -> None:
-        with translated():
+        with api_errors():
             found = await self.client.auth_test()
         self.team, self.url, self.user, self.bot = found["team_id"], found["url"], found["user_id"], found["bot_id"]
         self.scopes = scopes_of(found.headers)
 
     def name_of(self, id: str) -> str:
         """A user's or a group's name, if it is known without a request."""
-        return self._people[id].name if id in self._people else self._groups.get(id, "")
+        return self._users[id].name if id in self._users else self._groups.get(id, "")
 
-    def learn(self, user: Json) -> None:
+    def remember(self, user: Json) -> None:
         person, profile = self._person(user["id"]), user.get("profile", {})
         teams = {user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ())}
         person.outsider = self.team not in teams
@@ -80,9 +80,9 @@ class Workspace:
         self._groups_due = 0
 
     async def author(self, id: str, team: str | None = None) -> Member:
-        """As much as can be known of a message's author in good time. The message is read in any case."""
+        """A message's author, from the cache or a brief look-up. If that fails, only the id is known."""
         person = self._person(id)
-        async with person.turn:
+        async with person.lock:
             await self._refresh_groups()
             if monotonic() - person.seen > _AUTHOR_TTL and self._may_look_up():
                 with suppress(PlatformError):
@@ -92,7 +92,7 @@ class Workspace:
         return self._member(id, person)
 
     async def caller(self, id: str, channel: str) -> Caller:
-        """Whoever gives an order, as Slack sees them now."""
+        """The sender of a command or click, with fresh rights. Raises PlatformError if they cannot be looked up."""
         person = self._person(id)
         await self._refresh_groups()
         if (age := monotonic() - person.seen) > _CALLER_TTL:
@@ -103,18 +103,18 @@ class Workspace:
                     raise
         return Caller(self.community, channel, self._member(id, person), person.language)
 
-    def _member(self, id: str, person: _Person) -> Member:
+    def _member(self, id: str, person: _User) -> Member:
         roles = self._roles.get(id, frozenset())
         return Member(id, person.name, roles, person.admin, person.automated, outsider=person.outsider)
 
-    def _person(self, id: str) -> _Person:
-        if id in self._people:
-            self._people.move_to_end(id)
+    def _person(self, id: str) -> _User:
+        if id in self._users:
+            self._users.move_to_end(id)
         else:
-            self._people[id] = _Person()
-            if len(self._people) > _PEOPLE_KEPT:
-                self._people.popitem(last=False)
-        return self._people[id]
+            self._users[id] = _User()
+            if len(self._users) > _USERS_CACHED:
+                self._users.popitem(last=False)
+        return self._users[id]
 
     def _may_look_up(self) -> bool:
         if (now := monotonic()) > self._minute_ends:
@@ -124,18 +124,18 @@ class Workspace:
 
     async def _look_up(self, id: str) -> None:
         try:
-            with translated():
-                found = await asyncio.wait_for(self.client.users_info(user=id, include_locale=True), _PATIENCE)
+            with api_errors():
+                found = await asyncio.wait_for(self.client.users_info(user=id, include_locale=True), _LOOKUP_TIMEOUT)
         except PlatformError as error:
             if error.temporary:
                 self._busy_until = monotonic() + (error.retry_after or 10)
             raise
-        self.learn(found["user"])
+        self.remember(found["user"])
 
     async def _refresh_groups(self) -> None:
-        """A slow answer is waited for only briefly, and used once it comes."""
+        """Reload the user groups when they are due, waiting only briefly for the answer."""
         if (now := monotonic()) >= self._groups_due:
-            self._groups_due, self._groups_awaited = now + _GROUPS_TTL, now + _PATIENCE / 2
+            self._groups_due, self._groups_awaited = now + _GROUPS_TTL, now + _LOOKUP_TIMEOUT / 2
             self._loading = asyncio.create_task(self._load_groups())
         if now < self._groups_awaited and not self._loading.done():
             await asyncio.wait([self._loading], timeout=self._groups_awaited - now)
@@ -143,9 +143,9 @@ class Workspace:
     async def _load_groups(self) -> None:
         """User groups are Slack's roles. A free workspace has none."""
         try:
-            with translated():
+            with api_errors():
                 groups = (await self.client.usergroups_list(include_users=True))["usergroups"]
-        except Refused:
+        except SlackError:
             groups = []
         except PlatformError as error:
             self._groups_due = monotonic() + (error.retry_after or 30)

@@ -10,28 +10,17 @@ from rich.console import Console
 
 from ingo_bot.bot import Bot
 from ingo_bot.cards import Card, Field, File, Reply
+from ingo_bot.events import Language
 from ingo_bot.settings import Settings
-from ingo_plugins.fitting import clip
+from ingo_plugins.common.truncation import truncate
+from ingo_plugins.terminal import say
 from ingo_plugins.terminal.platform import COMMUNITY, TerminalPlatform, resolve
 from ingo_plugins.terminal.rendering import render
 from ingo_plugins.terminal.session import terminal_bot
 
-_KEYS = {
-    "TEXT": ("Post a message. Try: selling weed, dm me", "メッセージを投稿します。例: 野菜 手押し 都内"),
-    "/as NAME": ("Be someone else. mod and mod2 are moderators.", "別の人になります。mod と mod2 はモデレーターです。"),
-    "/in CHANNEL": ("Go to another channel.", "別のチャンネルに移ります。"),
-    "/ingo help": ("List the bot's commands that you may use.", "使えるコマンドを表示します。"),
-    "/1, /2 …": ("Press the button with that number.", "その番号のボタンを押します。"),
-    "/edit TEXT, /delete": ("Change or delete your last message.", "自分の最後のメッセージを編集、削除します。"),
-    "/report": ("Report this channel's last message.", "このチャンネルの最後のメッセージを報告します。"),
-    "/quit": ("Leave.", "終了します。"),
-}
-_NO_MESSAGE = ("There is no such message yet.", "該当するメッセージがまだありません。")
-_NO_BUTTON = ("No button has that number.", "その番号のボタンはありません。")
-
 
 async def converse(settings: Settings, folder: Path, console: Console) -> None:
-    chat = Chat(console, japanese=settings.language == "ja")
+    chat = Chat(console, settings.language)
     async with terminal_bot(settings, folder, chat.platform) as bot:
         chat.show("", chat.help)
         while True:
@@ -40,26 +29,27 @@ async def converse(settings: Settings, folder: Path, console: Console) -> None:
             if line is None or line.strip() in ("/quit", "/exit"):
                 return
             if not sys.stdin.isatty():
-                console.print(clip(line, len(line) * 2 + 1), markup=False)
+                console.print(truncate(line, len(line) * 2 + 1), markup=False)
             await chat.take(bot, line.strip())
 
 
 class Chat:
-    def __init__(self, console: Console, *, japanese: bool) -> None:
+    def __init__(self, console: Console, language: Language) -> None:
         self.platform = TerminalPlatform(self.show)
-        self.help = Card("ingo chat", fields=tuple(Field(keys, about[japanese]) for keys, about in _KEYS.items()))
-        self._console, self._japanese = console, japanese
+        keys = {key: text for key, text in say.sentences(language).items() if key.startswith("help.")}
+        self.help = Card("ingo chat", fields=tuple(Field(key.removeprefix("help."), keys[key]) for key in keys))
+        self._console, self._language = console, language
         self._user, self._channel = "ann", "general"
         self._actions: list[str] = []
 
     @property
     def prompt(self) -> str:
-        return clip(f"{self._user} #{self._channel}", 60) + "> "
+        return truncate(f"{self._user} #{self._channel}", 60) + "> "
 
     def show(self, where: str, card: Card) -> None:
         first = len(self._actions) + 1
         self._actions += [button.action for button in card.buttons]
-        self._console.print(render(card, range(first, len(self._actions) + 1), clip(where, 60)))
+        self._console.print(render(card, range(first, len(self._actions) + 1), truncate(where, 60)))
 
     async def take(self, bot: Bot, line: str) -> None:
         first, rest = [*line.split(maxsplit=1), "", ""][:2]
@@ -81,14 +71,14 @@ class Chat:
             case "/report" if here:
                 self._answer(await bot.report(caller, here[-1]))
             case "/delete" | "/report":
-                self._complain(_NO_MESSAGE)
+                self._complain("no_message")
             case "/edit" if rest:
-                self._complain(_NO_MESSAGE)
+                self._complain("no_message")
             case _ if word.startswith("/") and word[1:].isdecimal():
                 if len(word) < 10 and 0 < int(word[1:]) <= len(self._actions):
                     self._answer(await bot.click(caller, self._actions[int(word[1:]) - 1]))
                 else:
-                    self._complain(_NO_BUTTON)
+                    self._complain("no_button")
             case _ if word.startswith("/"):
                 self.show("", self.help)
             case _ if line:
@@ -96,16 +86,16 @@ class Chat:
 
     def _answer(self, reply: Reply) -> None:
         for card in reply.cards:
-            self.show(self.platform.say("terminal.to", user=self._user), card)
+            self.show(self.platform.text("to", user=self._user), card)
         if reply.file:
-            self._console.print(_saved(reply.file), markup=False)
+            self._console.print(_save(reply.file), markup=False)
 
-    def _complain(self, complaint: tuple[str, str]) -> None:
-        self._console.print(complaint[self._japanese], style="red")
+    def _complain(self, key: str) -> None:
+        self._console.print(say(key).translate(self._language), style="red")
 
 
-def _saved(file: File) -> str:
-    """Into the current folder, over nothing."""
+def _save(file: File) -> str:
+    """Write a file to the current folder under a name that is free, and return a line that says where."""
     path, number = Path(file.name), 1
     while path.exists():
         path = Path(file.name).with_stem(f"{Path(file.name).stem}-{(number := number + 1)}")
@@ -117,7 +107,7 @@ def _saved(file: File) -> str:
 
 
 def _read(prompt: str) -> str | None:
-    """A line, or None to leave. It blocks the bot, which is idle, so that no card lands in a half-typed line."""
+    """Read a line, or None to quit. It blocks the bot, which is idle, so that no card lands in a half-typed line."""
     with suppress(ImportError):
         import readline  # noqa: F401  gives `input` editing and history
 

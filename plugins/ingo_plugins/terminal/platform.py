@@ -1,4 +1,4 @@
-"""One small community that lives in a terminal."""
+"""The Platform protocol for one in-memory community."""
 
 import asyncio
 import math
@@ -16,6 +16,7 @@ from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
 from ingo_bot.services.community import Community
 from ingo_bot.wording import Wording
 from ingo_lexicon.errors import IngoError
+from ingo_plugins.terminal import say
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
@@ -62,8 +63,12 @@ class TerminalPlatform:
         return Caller(COMMUNITY, channel, member(user), language)
 
     @property
-    def say(self) -> Wording:
-        return self._community.wording() if self._community else Wording("en")
+    def language(self) -> Language:
+        return self._community.wording().language if self._community else "en"
+
+    def text(self, key: str, **values: object) -> str:
+        """A sentence of the terminal's own, in the community's language."""
+        return say(key, **values).translate(self.language)
 
     async def run(self, bot: "Bot") -> None:
         await bot.joined(COMMUNITY)
@@ -88,22 +93,22 @@ class TerminalPlatform:
 
     async def update(self, community: str, channel: str, message: str, card: Card) -> None:
         self.cards[message] = card
-        self._show(self.say("terminal.edited", channel=channel), card)
+        self._show(self.text("edited", channel=channel), card)
 
     async def delete(self, community: str, channel: str, message: str) -> None:
         if post := self.posts.pop(message, None):
-            self._show(f"#{channel}", Card(text=self.say("terminal.deleted", user=post.author.id)))
+            self._show(f"#{channel}", Card(text=self.text("deleted", user=post.author.id)))
 
     async def warn(self, community: str, channel: str, user: str, card: Card) -> None:
-        self._show(self.say("terminal.to", user=user), card)
+        self._show(self.text("to", user=user), card)
 
     async def timeout(self, community: str, user: str, duration: timedelta | None) -> None:
-        length = duration and self.say.duration(math.ceil(duration / timedelta(minutes=1)))
-        text = self.say("terminal.timed_out", time=length) if length else self.say("terminal.lifted")
+        length = duration and Wording(self.language).duration(math.ceil(duration / timedelta(minutes=1)))
+        text = self.text("timed_out", time=length) if length else self.text("lifted")
         await self.warn(community, "", user, Card(text=text))
 
     async def automod_rules(self, community: str) -> list[AutoModRule]:
-        raise PlatformError("AutoMod is part of Discord.", japanese="AutoMod は Discord の機能です。")
+        raise PlatformError(say("no_automod"))
 
     async def set_automod_rules(self, community: str, rules: Sequence[AutoModRule]) -> None:
         await self.automod_rules(community)

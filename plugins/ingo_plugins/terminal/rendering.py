@@ -1,4 +1,4 @@
-"""A card as a panel. Every string is a `Text`, so Rich reads no markup in it."""
+"""Render a card as a Rich panel. Every string is a `Text`, so Rich reads no markup in it."""
 
 import sys
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from ingo_bot.cards import Card, Field, Quote, Ref
-from ingo_plugins.fitting import clip, parts, pieces
+from ingo_plugins.common.truncation import excerpt, field_parts, truncate
 
-_ROOM = 4000
+_LIMIT = 4000
 _BORDERS = {"plain": "blue", "good": "green", "warning": "yellow", "danger": "red"}
 _BUTTONS = {"plain": "reverse", "primary": "white on blue", "danger": "white on red"}
 _SIGILS = {"user": "@", "role": "@", "channel": "#"}
@@ -43,18 +43,20 @@ def render(card: Card, numbers: Sequence[int] | None = None, note: str = "") -> 
 
 
 def _whole(text: str) -> str:
-    return clip(text, sys.maxsize)
+    return truncate(text, sys.maxsize)
 
 
 def _quote(quote: Quote) -> Text:
     line = Text().append("│ ", "dim")
-    for text, marked in pieces(quote, _ROOM):
+    for text, marked in excerpt(quote, _LIMIT):
         line.append(f"【{text}】" if marked else text, "bold red" if marked else None)  # brackets survive a pipe
     return line
 
 
 def _value(field: Field) -> Text:
-    return Text(" ").join(_reference(part) if isinstance(part, Ref) else Text(part) for part in parts(field, _ROOM))
+    return Text(" ").join(
+        _reference(part) if isinstance(part, Ref) else Text(part) for part in field_parts(field, _LIMIT)
+    )
 
 
 def _reference(ref: Ref) -> Text:

@@ -1,4 +1,4 @@
-"""The real bot on the terminal platform, in a folder of its own."""
+"""Start the bot on the terminal platform."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,7 +12,7 @@ from ingo_plugins.terminal.platform import ALERTS, COMMUNITY, TerminalPlatform
 
 @asynccontextmanager
 async def terminal_bot(settings: Settings, folder: Path, platform: TerminalPlatform) -> AsyncIterator[Bot]:
-    """Set up with a moderators' channel, and sharing no data, key or port with a bot that `settings` may be running."""
+    """Yield a running bot that is set up. It keeps its data in `folder`, and shares no key or port with `ingo run`."""
     apart = {"data_dir": folder, "key": None, "key_file": None, "http_port": None, "cluster": None}
     bot = Bot(settings.model_copy(update=apart), [platform], clock=platform.clock)
     async with bot:
