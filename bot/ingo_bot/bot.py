@@ -21,6 +21,7 @@ from ingo_bot.hooks import Plugins
 from ingo_bot.monitoring import Monitor
 from ingo_bot.platform import Platform
 from ingo_bot.scheduler import Scheduler
+from ingo_bot.services.channels import join_new
 from ingo_bot.services.community import CommunityRegistry
 from ingo_bot.services.history import HistoryService
 from ingo_bot.services.intake.service import IntakeService
@@ -113,6 +114,10 @@ class Bot:
         self.services.intake.deleted(await self.communities.get(community), channel, ids or ())
         if ids is None:
             await self.services.privacy.erase_channel(community, channel)
+
+    async def channel_created(self, community: str, channel: str) -> None:
+        """There is a new public channel, which the bot is not in."""
+        await join_new(await self.communities.get(community), channel)
 
     async def joined(self, community: str, account: str = "") -> None:
         """The bot is in a community, as the platform's user `account`."""

@@ -37,6 +37,7 @@ class Post:
     edited: bool = False
     attachments: tuple[str, ...] = ()  # a key for each file, equal for copies of it: its size and type, say
     mentions: int = 0  # how many distinct users and roles it pings
+    deletable: bool = True  # False where the bot is known to be unable to delete it
 
     @property
     def channels(self) -> tuple[str, ...]:

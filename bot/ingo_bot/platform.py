@@ -151,6 +151,12 @@ class MemberRemoval(Protocol):
 
 
 @runtime_checkable
+class BulkDeletion(Protocol):
+    async def delete_many(self, community: str, channel: str, messages: Collection[str]) -> None:
+        """Delete members' messages in as few requests as the service allows. One that is gone is no error."""
+
+
+@runtime_checkable
 class SlowMode(Protocol):
     """For Ability.SLOW_MODE."""
 

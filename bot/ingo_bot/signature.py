@@ -26,4 +26,4 @@ class Signature:
     help: Mapping[Language, str]
     options: tuple[Option, ...] = ()
     root: str = "ingo"  # the slash command that it stands under; a name is unique across all of them
-    in_member_menu: bool = False  # also offered on a member, who is then its `user` option
+    menu: Mapping[Language, str] | None = None  # its label in a member's menu, where it is run with them as `user`

@@ -26,7 +26,6 @@ class Command:
     parameters: tuple[Parameter, ...] = ()
     access: Access = "moderator"
     root: str = MAIN
-    in_member_menu: bool = False
 
     @cached_property
     def signature(self) -> Signature:
@@ -35,7 +34,8 @@ class Command:
             own = f"option.{key}_{p.name}"
             help = translations(own if own in phrase.sentences("en") else f"option.{p.name}")
             options.append(Option(p.name, help, p.kind, p.required, p.choices, p.complete is not None))
-        return Signature(self.name, translations(f"help.{key}"), tuple(options), self.root, self.in_member_menu)
+        menu = translations(f"menu.{key}") if f"menu.{key}" in phrase.sentences("en") else None
+        return Signature(self.name, translations(f"help.{key}"), tuple(options), self.root, menu)
 
     @property
     def usage(self) -> str:
@@ -94,10 +94,10 @@ class Click:
 
 
 def command(
-    name: str, *parameters: Parameter, access: Access = "moderator", root: str = MAIN, in_member_menu: bool = False
+    name: str, *parameters: Parameter, access: Access = "moderator", root: str = MAIN
 ) -> Callable[[Handler], Command]:
-    """Declare `/ROOT NAME`. Its help is in the wording, under `help` and `option`."""
-    return lambda handler: Command(name, handler, parameters, access, root, in_member_menu)
+    """Declare `/ROOT NAME`. Its help is in the wording, under `help` and `option`, and any label under `menu`."""
+    return lambda handler: Command(name, handler, parameters, access, root)
 
 
 def click(kind: str, *converters: Callable[[str], Any], access: Access = "moderator") -> Callable[[Handler], Click]:

@@ -47,7 +47,9 @@ def parse(command: Command, rest: str, resolve: Resolve) -> dict[str, str | byte
         else:
             loose.append(word[0] if word["name"] else _value(word))
     for value in loose:
-        if parameter := _place(value, [p for p in typed if p.name not in given], first=not given):
+        if typed and (last := typed[-1]).spaced and last.name in given:  # a closing text takes all that follows
+            given[last.name] += f" {value}"
+        elif parameter := _place(value, [p for p in typed if p.name not in given and not p.named], first=not given):
             given[parameter.name] = value
         elif parameter := next((p for p in typed if p.spaced and p.name in given), None):
             given[parameter.name] += f" {value}"
@@ -71,13 +73,14 @@ def _place(value: str, unfilled: list[Parameter], *, first: bool) -> Parameter |
     """The parameter that a word without a name is meant for."""
     sigil = next((kind for sigil, kind in _SIGILS.items() if value.removeprefix("<").startswith(sigil)), None)
     tests: tuple[Callable[[Parameter], bool], ...] = (
-        lambda p: p.required and _is_free_text(p),
+        lambda p: p.required and (_is_free_text(p) or p.kind == "user"),
         lambda p: p.choice(value) is not None,
         lambda p: p.kind == sigil,
         lambda p: p.kind == "number" and plain(value).removeprefix("#").isdecimal(),
         lambda p: p.duration and parse_duration(value) is not None,
         # A mistyped choice must not end up as some later text, such as a gloss.
         lambda p: p is unfilled[0] and (first or p.required),
+        lambda p: p.spaced,
         lambda p: p.kind in ("user", "role", "channel"),
     )
     return next((parameter for test in tests for parameter in unfilled if test(parameter)), None)

@@ -25,6 +25,7 @@ class Parameter:
     choices: tuple[str, ...] = ()
     most: int = 4000  # the largest number, or the longest text
     spaced: bool = False  # on a typed line, it may be several words without quotes
+    named: bool = False  # on a typed line, it is given only as `name:value`
     duration: bool = False  # text such as 10m, 1h or 7d, which is converted to minutes, up to `most`
     complete: Callable[[Call], Awaitable[Iterable[str]]] | None = None
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from ingo_bot.clock import MINUTE
 from ingo_bot.domain.case import NEEDS, PUNISHMENTS, Case
-from ingo_bot.platform import MemberRemoval, PlatformError, SlowMode, Unanswered
+from ingo_bot.platform import BulkDeletion, MemberRemoval, PlatformError, SlowMode, Unanswered
 from ingo_bot.services.community import Community
 from ingo_bot.store.outbox import ACTIONS, Job
 from ingo_bot.store.records import Records
@@ -107,16 +107,22 @@ async def _request(community: Community, case: Case, name: str) -> None:
 async def _delete(community: Community, case: Case) -> None:
     """Delete the messages that are left. A refusal in one channel does not spare those in the others."""
     action, refusals = case.actions["delete"], list[PlatformError]()
-    for channel, message in case.messages[action.deleted :]:
+    platform, left = community.platform, case.messages[action.deleted :]
+    for channel in dict.fromkeys(channel for channel, _ in left):
+        ids = [id for place, id in left if place == channel]
         try:
-            await community.platform.delete(community.id, channel, message)
+            if len(ids) > 1 and isinstance(platform, BulkDeletion):
+                await platform.delete_many(community.id, channel, ids)
+            else:
+                for id in ids:
+                    await platform.delete(community.id, channel, id)
         except PlatformError as error:
             if error.temporary:
                 raise
             refusals.append(error)
-        action.deleted += not refusals
     if refusals:
         raise refusals[0]
+    action.deleted = len(case.messages)
 
 
 async def _set_timeout(community: Community, case: Case, name: str) -> None:

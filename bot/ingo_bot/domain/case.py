@@ -74,6 +74,7 @@ class Case(BaseModel):
     copies: tuple[tuple[str, str], ...] = ()  # the channel and id of each message of a flood
     link: str = ""
     author: str
+    deletable: bool = True
     automated: bool = False
     outsider: bool = False
     created: float
@@ -147,5 +148,5 @@ class Case(BaseModel):
         if self.has(action):
             return False
         if action == "delete":
-            return bool(self.messages)
+            return self.deletable and bool(self.messages)
         return bool(self.author) and not (self.automated or self.has("ban"))

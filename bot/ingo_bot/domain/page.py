@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,10 @@ class Page(Generic[T]):
     number: int
     last: int
     total: int
+
+    def holding(self, items: Sequence[U]) -> "Page[U]":
+        """The same page of the list, with its items in another form."""
+        return Page(items, self.number, self.last, self.total)
 
 
 def fetch_page(fetch: Callable[[int, int], Sequence[T]], total: int, number: int, size: int) -> Page[T]:

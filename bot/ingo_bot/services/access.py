@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from ingo_bot.cards import Ref
 from ingo_bot.clock import DAY
+from ingo_bot.errors import Refusal
 from ingo_bot.platform import AdminList, ChannelAccess, Hierarchy, PlatformError
 from ingo_bot.services.community import Community
 
@@ -26,9 +27,10 @@ async def can_read(community: Community, user: str, channel: str) -> bool:
     return bool(await readable(community, [channel], Ref("user", user)))
 
 
-async def is_public(community: Community, channel: str) -> bool:
-    """Whether every member can read a channel. False where the platform cannot say."""
-    return isinstance(community.platform, ChannelAccess) and await community.platform.is_public(community.id, channel)
+async def require_private(community: Community, channel: str) -> None:
+    """Refuse a channel for cards if the platform says that every member can read it."""
+    if isinstance(community.platform, ChannelAccess) and await community.platform.is_public(community.id, channel):
+        raise Refusal("public_channel")
 
 
 async def outranks(community: Community, moderator: str, user: str) -> bool:

@@ -5,8 +5,9 @@ from typing import Any
 
 from ingo_bot.clock import MINUTE
 from ingo_bot.domain.config import ALL, Config, Rule
+from ingo_bot.domain.presets import with_preset
 from ingo_bot.errors import Refusal
-from ingo_bot.services.access import is_public
+from ingo_bot.services.access import require_private
 from ingo_bot.services.community import Community
 from ingo_bot.settings import timezone_named
 
@@ -20,8 +21,7 @@ class PolicyService:
     user: str
 
     async def set_up(self, alerts: str, language: str, timezone: str | None) -> None:
-        if alerts != self.community.config.alerts:
-            await self.require_private(alerts)
+        await require_private(self.community, alerts)
         try:
             chosen = {"alerts": alerts, "language": language} | (
                 {"timezone": timezone_named(timezone)} if timezone else {}
@@ -48,7 +48,7 @@ class PolicyService:
             rule = next((rule for rule in config.rules if rule not in others), Rule(category=category, channel=channel))
             return {"rules": (*others, rule.model_copy(update=choices))}
 
-        detail = " ".join([scope(category, channel), *map(str, choices.values())])
+        detail = " ".join([_scope(category, channel), *map(str, choices.values())])
         await self.community.configure(self.user, "policy", detail, change)
 
     async def reset_rule(self, category: str, channel: str) -> None:
@@ -57,7 +57,13 @@ class PolicyService:
                 raise Refusal("no_rule")
             return {"rules": others}
 
-        await self.community.configure(self.user, "policy", f"{scope(category, channel)} reset", change)
+        await self.community.configure(self.user, "policy", f"{_scope(category, channel)} reset", change)
+
+    async def apply_preset(self, kind: str) -> None:
+        def change(config: Config) -> dict[str, object]:
+            return {"preset": kind, "rules": with_preset(config.rules, config.preset, kind)}
+
+        await self.community.configure(self.user, "policy", kind, change)
 
     async def amend_list(self, name: str, add: bool, named: dict[str, str]) -> None:
         """Add to or remove from `exempt` or `moderators`. `named` has an id for each of user, role and channel."""
@@ -90,12 +96,8 @@ class PolicyService:
         if ability not in self.community.abilities:
             raise Refusal(f"cannot_{ability}")
 
-    async def require_private(self, channel: str) -> None:
-        if await is_public(self.community, channel):
-            raise Refusal("public_channel")
 
-
-def scope(category: str, channel: str) -> str:
+def _scope(category: str, channel: str) -> str:
     """As the log writes it."""
     return category if channel == ALL else f"{category} channel:{channel}"
 

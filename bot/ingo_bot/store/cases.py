@@ -42,6 +42,9 @@ class Cases(Table):
         sql = "update cases set state = json_set(state, '$.quoted_in', :channel) where +community = :community"
         self.run(f"{sql} and {_IDS}", channel=channel, ids=str(list(ids)))
 
+    def all(self) -> list[Case]:
+        return self._where("true order by id")
+
     def get_all(self, ids: Sequence[int]) -> list[Case]:
         return self._where(f"{_IDS} order by id", ids=str(list(ids)))
 

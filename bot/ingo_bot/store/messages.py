@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 import orjson
@@ -70,6 +71,20 @@ class Messages(Table):
         """A message's text and channel, by the id that `Archive` gave it."""
         row = self.run("select text, channel from messages where community = :community and id = :id", id=id).fetchone()
         return Message(self.cipher.open(row[0]).decode(), id, channel=row[1]) if row else None
+
+    def around(self, channel: str, message: str, count: int) -> tuple[list[Message], list[Message]]:
+        """Up to `count` messages of a channel before one, and after it, each oldest first."""
+        sql = "select time from messages where community = :community and channel = :channel and message = :id"
+        values = {"channel": channel, "count": count, "time": self.value(sql, channel=channel, id=message)}
+
+        def nearest(side: str) -> list[Message]:
+            sql = "select text, message, user, time from messages where community = :community and +channel = :channel"
+            return [
+                Message(self.cipher.open(text).decode(), id, user, channel, datetime.fromtimestamp(time, UTC))
+                for text, id, user, time in self.run(f"{sql} and {side} limit :count", **values)
+            ]
+
+        return nearest("time < :time order by time desc")[::-1], nearest("time > :time order by time")
 
     def archive(self, since: float, limit: int) -> Archive:
         sql = "select count(*) from (select 1 from messages where community = :community and time >= :since limit :n)"

@@ -55,7 +55,8 @@ class Outbox(Table):
 
     def redraw(self, cards: Iterable[Subject]) -> None:
         """Refresh many cards, slowly enough that new alerts go out between them."""
-        last = self.value("select max(due) from outbox where community = :community and attempts = 0") or 0
+        sql = "select max(due) from outbox where community = :community and lane = :lane and attempts = 0"
+        last = self.value(sql, lane=CARDS) or 0
         due = max(last, self.now - REDRAWS_AT_ONCE * REDRAW_SECONDS)
         for kind, subject in dict.fromkeys(cards):
             if self.posting(kind, subject):

@@ -16,7 +16,8 @@ from ingo_bot.store.audit import Entry
 from ingo_bot.views.parts import page_footer, shorten
 from ingo_bot.wording import Wording
 
-_WITH_REFERENCES = ("setup", "policy", "exempt", "moderators", "note", "slow_mode")  # never a moderator's own words
+# The events whose details are never a moderator's own words.
+_WITH_REFERENCES = ("setup", "policy", "exempt", "moderators", "ping", "route", "note", "unban", "slow_mode")
 _REFERENCE = re.compile(r"(user|role|channel):(\S+)")
 
 

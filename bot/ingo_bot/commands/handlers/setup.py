@@ -2,12 +2,13 @@
 
 import asyncio
 
-from ingo_bot.cards import Card, Field, Ref, Reply
+from ingo_bot.cards import Card, Reply
 from ingo_bot.commands.call import Call
 from ingo_bot.commands.command import command
 from ingo_bot.commands.parameter import PAGE, Parameter
 from ingo_bot.services.status import StatusService
-from ingo_bot.views.status import collection_line, log_card, pause_line, problem_cards, status_card
+from ingo_bot.views.setup import setup_cards
+from ingo_bot.views.status import log_card, pause_line, problem_cards, status_card
 from ingo_lexicon.catalogue import LOCALES
 
 ORDER = 1
@@ -23,13 +24,7 @@ async def setup(call: Call, channel: str | None = None, language: str | None = N
     await call.policy.set_up(alerts, language or call.say.language, timezone)
     await call.services.outbox.resume(community.id)
     say = call.say
-    fields = (
-        Field(say("status_card.alerts"), (Ref("channel", alerts),)),
-        Field(say("setup.time"), say("setup.time_text", time=say.time(community.now()))),
-        Field(say("status_card.learning"), collection_line(community, say)),
-    )
-    card = Card(say("setup.title"), say("setup.text"), fields=fields, tone="good")
-    return Reply((card, *problem_cards(await _service(call).problems(say), say)))
+    return Reply((*setup_cards(community, say), *problem_cards(await _service(call).problems(say), say)))
 
 
 @command("status")

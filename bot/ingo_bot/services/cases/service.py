@@ -54,7 +54,7 @@ class CaseService:
             return fetch_page(fetch, total, number, CASES_A_PAGE)
 
         page = await self.community.read(query)
-        return Page(await self.views(page.items), page.number, page.last, page.total)
+        return page.holding(await self.views(page.items))
 
     async def statistics(self, number: int) -> Statistics:
         def query(records: Records) -> Statistics:

@@ -51,8 +51,9 @@ class CaseWorkflow:
         case = draft.case.model_copy(update={"actions": {}})  # the draft is used again if this transaction fails
         self.records.enrol()
         self.records.cases.save(case)
-        if draft.ruled in ("delete", "timeout"):
-            self.order(case, "delete", None)
+        if draft.ruled == "timeout" or (draft.ruled == "delete" and case.deletable):
+            if case.deletable:
+                self.order(case, "delete", None)
             if draft.ruled == "timeout":
                 self.order(case, "timeout", None, self.config.timeout_minutes)
             self._strike(case)

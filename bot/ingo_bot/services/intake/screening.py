@@ -78,6 +78,7 @@ def draft_case(community: Community, post: Post, text: str, evidence: Sequence[E
         "message": post.id,
         "link": post.link,
         "author": post.author.id,
+        "deletable": post.deletable,
         "automated": post.author.automated,
         "outsider": post.author.outsider,
         # The service's clock, where it can serve: a case dated by a wrong one would expire at once, or never.

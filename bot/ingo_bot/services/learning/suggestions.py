@@ -46,8 +46,7 @@ class SuggestionService:
 
     async def page(self, number: int) -> Page[SuggestionView]:
         page = paginate(await self.undecided(), number, SUGGESTIONS_A_PAGE)
-        views = await suggestion_views(self.community, page.items, Ref("user", self.user))
-        return Page(views, page.number, page.last, page.total)
+        return page.holding(await suggestion_views(self.community, page.items, Ref("user", self.user)))
 
     async def find(self, term: str) -> Handle:
         if not (proposal := await self.community.read(lambda records: records.suggestions.find(term))):
