@@ -15,7 +15,7 @@ from ingo_bot.hooks import Plugins, hookimpl
 from ingo_bot.platform import Ability
 from ingo_bot.settings import Settings
 
-ADMIN = Member("admin", "Admin", admin=True)
+ADMIN = Member("admin", "Admin", admin=True, permissions=frozenset({"kick", "ban"}))
 OTHER_ADMIN = Member("other-admin", "Other admin", admin=True)
 ANN = Member("ann", "Ann")
 BOB = Member("bob", "Bob")
@@ -102,6 +102,60 @@ class Service:
 
     async def set_automod_rules(self, community, rules):
         self.rules = [rule for rule in self.rules if not rule.ours] + list(rules)
+
+
+@dataclass
+class FullService(Service):
+    """With every optional protocol. `Service` has only the methods that a third party's platform must have."""
+
+    readers: dict = field(default_factory=lambda: {"mods": {"admin", "other-admin"}})  # of each private channel
+    admin_ids: set = field(default_factory=set)
+    ranks: dict = field(default_factory=lambda: {"admin": 2, "other-admin": 2})
+    slow: dict = field(default_factory=dict)
+    history: list = field(default_factory=list)
+    connected: bool = True
+
+    def is_connected(self):
+        return self.connected
+
+    async def readable(self, community, channels, reader):
+        await self.request("readable")
+        audience = {reader.id} if reader.kind == "user" else self.readers.get(reader.id, {"everyone"})
+        return {channel for channel in channels if audience <= self.readers.get(channel, audience)}
+
+    async def is_public(self, community, channel):
+        return channel not in self.readers
+
+    async def admins(self, community):
+        return self.admin_ids
+
+    async def outranks(self, community, moderator, user):
+        return self.ranks.get(moderator, 0) > self.ranks.get(user, 0)
+
+    async def kick(self, community, user):
+        await self.request("kick")
+        self.actions.append(("kick", user))
+
+    async def ban(self, community, user, purge):
+        await self.request("ban")
+        self.actions.append(("ban", user, purge // timedelta(minutes=1)))
+
+    async def unban(self, community, user):
+        self.actions.append(("unban", user))
+
+    async def slow_mode(self, community, channel):
+        return self.slow.get(channel, 0)
+
+    async def set_slow_mode(self, community, channel, seconds):
+        await self.request("set_slow_mode")
+        self.slow[channel] = seconds
+
+    async def messages_before(self, community, channel, message, link, limit):
+        return self.history[-limit:]
+
+    async def join(self, community, channel):
+        self.actions.append(("join", channel))
+        return 1 if channel else 3
 
 
 def words(shown):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.chat import Chat, Service
+from bot.chat import Chat, FullService, Service
 from ingo_bot.delivery import posting
 from ingo_filter.models.community import Model
 from ingo_learning.results import Example, Learned, Suggestion
@@ -25,8 +25,8 @@ def expect_errors():
 async def open_chat(tmp_path, caplog, request):
     opened = []
 
-    async def open_chat(platform="slack", **settings):
-        chat = await Chat(tmp_path / f"data{len(opened)}", Service(platform), **settings).start()
+    async def open_chat(platform="slack", service=Service, **settings):
+        chat = await Chat(tmp_path / f"data{len(opened)}", service(platform), **settings).start()
         opened.append(chat)
         await chat.bot.joined(chat.id)
         await chat.run("setup")
@@ -44,6 +44,12 @@ async def open_chat(tmp_path, caplog, request):
 async def chat(open_chat):
     """A community that is set up, and lists the invented drug zorblax."""
     return await open_chat()
+
+
+@pytest.fixture
+async def full(open_chat):
+    """The same, on a platform that has every optional protocol."""
+    return await open_chat(service=FullService)
 
 
 class Learner:

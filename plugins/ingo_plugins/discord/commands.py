@@ -85,7 +85,7 @@ class _RawOption(app_commands.Transformer):
 def build_commands(bot: "Bot") -> tuple[Root, Menu]:
     # Open to everyone: moderators may be named by role, and the bot authorises each command itself.
     root = Root(name="ingo", description=_localised(common.say("moderation")), allowed_contexts=_IN_SERVERS)
-    for signature in bot.signatures:
+    for signature in (each for each in bot.signatures if each.root == "ingo"):
         group, _, name = signature.name.rpartition(" ")
         parent = root.get_command(group) if group else root
         if not isinstance(parent, app_commands.Group):

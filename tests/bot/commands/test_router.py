@@ -1,5 +1,7 @@
 from string import Formatter
 
+import pytest
+
 from bot.chat import ANN, BOB, buttons, words
 from ingo_bot.commands import COMMANDS, SIGNATURES
 from ingo_bot.events import Member
@@ -47,8 +49,10 @@ async def test_no_community_reaches_another_by_a_forged_button(chat):
     assert await other.say("zorblax quuxel") is None
 
 
-def test_the_commands_fit_discord():
-    assert len({signature.name.split()[0] for signature in SIGNATURES}) <= 25
-    described = [*SIGNATURES, *(option for signature in SIGNATURES for option in signature.options)]
+@pytest.mark.parametrize("root", ["ingo", "ingo-mod"])
+def test_the_commands_fit_discord(root):
+    signatures = [signature for signature in SIGNATURES if signature.root == root]
+    assert 0 < len({signature.name.split()[0] for signature in signatures}) <= 25
+    described = [*signatures, *(option for signature in signatures for option in signature.options)]
     assert all(len(text) <= 100 for item in described for text in item.help.values())
     assert sum(len(item.name) + max(map(len, item.help.values())) for item in described) < 7000
