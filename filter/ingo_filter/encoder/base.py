@@ -33,13 +33,13 @@ class Base:
         """The tokens' static vectors, [ids, width]."""
         return self._embeddings.words(ids)
 
-    def hidden_states(self, sequences: Sequence[Sequence[int]], layers: int = LAYERS) -> list[Array]:
-        """Each sequence's states, [ids, width], after that many layers. Ids past the 510th are left out."""
-        return [states[1:-1] for states in self.run(sequences, [layer_file(self.folder, n) for n in range(layers)])]
+    def hidden_states(self, sequences: Sequence[Sequence[int]]) -> list[Array]:
+        """Each sequence's states, [ids, width], after the last layer. Ids past the 510th are left out."""
+        return [states[1:-1] for states in self.run(sequences, [layer_file(self.folder, n) for n in range(LAYERS)])]
 
-    def token_logits(self, states: Array, ids: Ids | None = None) -> Array:
-        """For states of the last layer, the logit that each is one of the tokens `ids`, or of all tokens."""
-        return self._embeddings.logits(states, ids)
+    def predictions(self, states: Array) -> Array:
+        """The masked-language-model head's vectors for these states, which lie near the likely tokens' embeddings."""
+        return self._embeddings.predictions(states)
 
     def run(self, sequences: Sequence[Sequence[int]], layers: Sequence[Path]) -> list[Array]:
         """The states after the layers in these files, with those of the start and end tokens."""

@@ -1,4 +1,4 @@
-"""The encoder's first and last steps, from tokens to vectors and back, which share the word embedding table."""
+"""The encoder's first and last steps, from tokens to vectors and back."""
 
 import math
 from collections.abc import Sequence
@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from ingo_filter.encoder.weights import NORM_EPSILON, Array
 
 Ids = Sequence[int] | NDArray[np.integer]
-
-_CHUNK = 4096  # rows of the table turned into floats at a time
 
 
 class Embeddings:
@@ -30,18 +28,8 @@ class Embeddings:
         """The first layer's input, [texts, tokens, width], for ids of shape [texts, tokens]."""
         return self._norm(self.words(ids) + self._arrays["positions"][: ids.shape[1]], "norm")
 
-    def logits(self, states: Array, ids: Ids | None) -> Array:
-        """The masked-language-model head's logits, [states, ids], for these tokens or for all."""
-        hidden = self._norm(_gelu(states @ self._arrays["dense_weight"].T + self._arrays["dense_bias"]), "layer_norm")
-        ids = np.arange(self.size) if ids is None else np.asarray(ids, np.int64)
-        logits = np.empty((len(states), len(ids)), np.float32)
-        for start in range(0, len(ids), _CHUNK):
-            chunk = ids[start : start + _CHUNK]
-            products = hidden @ self._arrays["words"][chunk].astype(np.float32).T
-            logits[:, start : start + _CHUNK] = (
-                products * self._arrays["word_scales"][chunk] + self._arrays["bias"][chunk]
-            )
-        return logits
+    def predictions(self, states: Array) -> Array:
+        return self._norm(_gelu(states @ self._arrays["dense_weight"].T + self._arrays["dense_bias"]), "layer_norm")
 
     def _norm(self, vectors: Array, name: str) -> Array:
         deviations = np.sqrt(vectors.var(axis=-1, keepdims=True) + NORM_EPSILON)

@@ -39,15 +39,13 @@ def test_any_text_has_ordered_spans_inside_it(base, text):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "word"), [("The capital of France is", ".", "Paris"), ("日本の首都は", "です。", "Tokyo 東京")]
+    ("before", "after", "word"), [("The capital of France is", ".", "Paris"), ("日本の首都は", "です。", "東京")]
 )
 def test_it_fills_in_a_masked_word(base, before, after, word):
     start = base.tokenize(before).ids
     [states] = base.hidden_states([[*start, base.mask_id, *base.tokenize(after).ids]])
-    masked = states[[len(start)]]
-    [logits] = base.token_logits(masked)
-    assert base.piece(int(logits.argmax())).lstrip("▁") in word.split()
-    assert base.token_logits(masked, [9, 5000])[0] == pytest.approx(logits[[9, 5000]], abs=1e-3)
+    choices = [base.tokenize(text).ids[-1] for text in (word, "London", "大阪", "cheese")]
+    assert (base.embeddings(choices) @ base.predictions(states)[len(start)]).argmax() == 0
 
 
 def test_static_vectors_of_related_words_are_near(base):
@@ -57,5 +55,5 @@ def test_static_vectors_of_related_words_are_near(base):
 
 
 def test_states_keep_their_order_and_long_input_is_cut(base):
-    states = base.hidden_states([[5] * 600, [], [5, 6]], layers=1)
+    states = base.hidden_states([[5] * 600, [], [5, 6]])
     assert [state.shape for state in states] == [(510, 768), (0, 768), (2, 768)]
