@@ -9,15 +9,16 @@ from typing import Annotated
 import typer
 
 from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, out, progress_bars
-from ingo_cli.inputs import Dates
+from ingo_cli.inputs import load_lexicon, open_messages, with_read_options
 from ingo_filter import Message
 from ingo_learning.results import Progress
 from ingo_learning.workers import collect_less, open_executor
 from ingo_lexicon.errors import IngoError
-from ingo_plugins.readers import read_for_learning, read_labelled
-from ingo_plugins.scanning import Recipe, flags_only, scan_in_chunks
+from ingo_plugins.readers import ReadOptions
+from ingo_plugins.scanning import FilterSpec, scan_in_batches
 
 
+@with_read_options
 def evaluate(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Messages with a `label`: 1 for harmful, 0 for not.", allow_dash=True)
@@ -37,8 +38,9 @@ def evaluate(
         Path | None, typer.Option(metavar="FILE", help="The messages that polarity is counted in; FILE by default.")
     ] = None,
     as_json: AsJson = False,
-    dates: Dates = None,
     config: Config = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Give precision, recall and F1 on a labelled file, and compare two lexicons, models or seed sets.
 
@@ -49,14 +51,14 @@ def evaluate(
     """
     from ingo_learning.evaluation import flag_highest, mcnemar, measure
     from ingo_learning.methods.polarity import polarities
-    from ingo_lexicon.formats import read_lexicon
 
     if seeds and (len(seeds) > 2 or any([lexicon, model, against_lexicon, against_model])):
         raise IngoError("--seeds takes one or two files, and goes with no lexicon or model")
     if corpus and not seeds:
         raise IngoError("--corpus is for measuring --seeds")
     collect_less()
-    rows = list(read_labelled(file, dates))
+    with open_messages(file, reading) as opened:
+        rows = [(record.message, bool(record.label)) for record in opened.records(labelled=True)]
     if not rows:
         raise IngoError(f"{file} has no messages")
     messages, labels = [message for message, _ in rows], [label for _, label in rows]
@@ -66,15 +68,17 @@ def evaluate(
             if corpus:
                 from ingo_bot.settings import load_settings
 
-                counted = list(read_for_learning(corpus, load_settings(config).discord_training_permission, dates))
-            runs = [flag_highest(polarities(messages, counted, read_lexicon(path)), sum(labels)) for path in seeds]
+                with open_messages(corpus, reading._replace(columns={}, sheet="")) as opened:  # those describe FILE
+                    opened.check_may_learn(load_settings(config).discord_training_permission)
+                    counted = list(opened.messages())
+            runs = [flag_highest(polarities(messages, counted, load_lexicon(path)), sum(labels)) for path in seeds]
         else:
             choices = [(lexicon, model)]
             if against_lexicon or against_model:
                 choices.append((against_lexicon or lexicon, against_model or model))
-            recipes = [Recipe.load(*choice, packs=not no_packs) for choice in choices]
+            specs = [FilterSpec.of(load_lexicon(terms), folder, packs=not no_packs) for terms, folder in choices]
             with open_executor() as executor:
-                runs = [_flags(messages, recipe, executor, progress) for recipe in recipes]
+                runs = [_flags(messages, spec, executor, progress) for spec in specs]
 
     qualities = [measure(labels, flags) for flags in runs]
     comparison = mcnemar(labels, *runs) if len(runs) == 2 else None
@@ -98,9 +102,9 @@ def evaluate(
         )
 
 
-def _flags(messages: Sequence[Message], recipe: Recipe, executor: Executor, progress: Progress) -> list[bool]:
+def _flags(messages: Sequence[Message], spec: FilterSpec, executor: Executor, progress: Progress) -> list[bool]:
     flags: list[bool] = []
-    for batch, flagged in scan_in_chunks(messages, recipe, flags_only, executor):
+    for batch, _, flagged in scan_in_batches(messages, spec, executor):
         flags += (place in flagged for place in range(len(batch)))
         progress("Judging", len(flags), len(messages))
     return flags

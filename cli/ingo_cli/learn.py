@@ -13,13 +13,13 @@ import typer
 from rich.text import Text
 
 from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, err, marked, out, printable, progress_bars
-from ingo_cli.inputs import Cluster, Dates, MessageFile
+from ingo_cli.inputs import Cluster, MessageFile, load_lexicon, open_messages, with_read_options
 from ingo_filter import Filter
 from ingo_learning.results import Suggestion
 from ingo_learning.workers import open_executor
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
-from ingo_plugins.readers import read_for_learning
+from ingo_plugins.readers import ReadOptions
 
 if TYPE_CHECKING:
     from ingo_bot.backtest import Backtest
@@ -55,6 +55,7 @@ class _Latest:
         return [message for _, _, message in sorted(self._heap, key=lambda kept: kept[1])]
 
 
+@with_read_options
 def learn(
     file: MessageFile,
     lexicon: Lexicon = None,
@@ -72,9 +73,10 @@ def learn(
     ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="The same input and seed give the same list.")] = 0,
     as_json: AsJson = False,
-    dates: Dates = None,
     cluster: Cluster = None,
     config: Config = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Find new codewords in a file of messages, starting from the known ones.
 
@@ -84,9 +86,8 @@ def learn(
     from ingo_bot.settings import load_settings
     from ingo_bot.store.database import open_records
     from ingo_learning import run
-    from ingo_lexicon.formats import read_lexicon
 
-    settings, own = load_settings(config), read_lexicon(lexicon) if lexicon else []
+    settings, own = load_settings(config), load_lexicon(lexicon)
     terms = Filter(own, packs=not no_packs).terms
     if folder:
         folder.mkdir(parents=True, exist_ok=True)  # fail before the long work, not after it
@@ -95,8 +96,9 @@ def learn(
             send = records.community
     latest = _Latest()
     workers = open_executor(cluster or settings.cluster)
-    with progress_bars() as progress:
-        stream = latest.watch(read_for_learning(file, settings.discord_training_permission, dates))
+    with open_messages(file, reading) as opened, progress_bars() as progress:
+        opened.check_may_learn(settings.discord_training_permission)
+        stream = latest.watch(opened.messages())
         learned = run.learn(stream, terms, top=top, method=method, seed=seed, progress=progress, workers=workers)
     messages = latest.in_order()
     if learned.missing:

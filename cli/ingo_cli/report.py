@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 import typer
 
 from ingo_cli.common import Config, Lexicon, ModelFolder, NoPacks, err, progress_bars
-from ingo_cli.inputs import Cluster, Dates
+from ingo_cli.inputs import Cluster, load_lexicon, open_messages, with_read_options
 from ingo_lexicon.catalogue import Locale
 from ingo_lexicon.errors import IngoError
+from ingo_plugins.readers import ReadOptions
 
 
+@with_read_options
 def report(
     file: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="Messages to scan; without it, the bot's own records.")
@@ -26,9 +28,10 @@ def report(
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
     model: ModelFolder = None,
-    dates: Dates = None,
     cluster: Cluster = None,
     config: Config = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Write one HTML page of flags, precision, suggestions and models, for a community or a file.
 
@@ -38,7 +41,6 @@ def report(
     from ingo_bot.settings import load_settings
     from ingo_bot.summary import summarise
     from ingo_learning.workers import open_executor
-    from ingo_plugins.readers import open_file
     from ingo_plugins.report.community import report_community
     from ingo_plugins.report.file import report_file
     from ingo_plugins.report.page import render
@@ -54,9 +56,9 @@ def report(
     settings = load_settings(config)
     default_language, now = settings.language, system_clock()
     if file:
-        spec = FilterSpec.load(lexicon, model, packs=not no_packs)
+        spec = FilterSpec.of(load_lexicon(lexicon), model, packs=not no_packs)
         with (
-            open_file(file) as opened,
+            open_messages(file, reading) as opened,
             open_executor(cluster or settings.cluster) as executor,
             progress_bars() as progress,
         ):
@@ -65,7 +67,6 @@ def report(
                 spec,
                 suggest=suggest,
                 discord_permitted=settings.discord_training_permission,
-                dates=dates,
                 executor=executor,
                 progress=progress,
             )

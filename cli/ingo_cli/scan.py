@@ -2,56 +2,133 @@
 
 import os
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
+from typing import Annotated, Any
 
-import orjson
-from rich.text import Text
+import typer
 
-from ingo_cli.common import (
-    AsJson,
-    Config,
-    Lexicon,
-    ModelFolder,
-    NoPacks,
-    marked,
-    out,
-    printable,
-    progress_bars,
-    verdict_record,
+from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, progress_bars
+from ingo_cli.common import out as console
+from ingo_cli.inputs import (
+    Cluster,
+    MessageFile,
+    load_lexicon,
+    option_group,
+    print_notes,
+    with_read_options,
 )
-from ingo_cli.inputs import Cluster, Dates, MessageFile
-from ingo_filter import Verdict
+from ingo_cli.scan_output import json_lines, show_flag, show_summary
 from ingo_learning.workers import collect_less, open_executor
-from ingo_lexicon.message import Message
-from ingo_plugins.readers import read_messages
-from ingo_plugins.scanning import Digest, FilterSpec, Judged, flags_only, scan_in_chunks
+from ingo_lexicon.categories import CATEGORIES
+from ingo_lexicon.errors import IngoError
+from ingo_lexicon.formats.table import normalise
+from ingo_lexicon.terms import CUSTOM
+from ingo_plugins.readers import ReadOptions, Record, open_file
+from ingo_plugins.results.flags import Flag, Order, Selection, Summary, as_batch, category_keys, flags_of, sort_flags
+from ingo_plugins.results.spreadsheet import check_destination, write_flags
+from ingo_plugins.scanning import FilterSpec, Judged, scan_in_batches
 
-_MARGIN = 100  # characters shown around the hits of a long message
+TERMINAL_FLAGS = 50  # listed on a terminal unless --limit says otherwise; set by hand
+_DAY_FORMATS = ["%Y-%m-%d", "%Y/%m/%d"]
 
 
+def _option(metavar: str, help: str, **more: Any) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Choosing messages", **more)
+
+
+def _selection(
+    category: Annotated[list[str] | None, _option("NAME", "Only flags of this category. Repeat it for more.")] = None,
+    min_score: Annotated[float | None, _option("SCORE", "Only flags with at least this score.", min=0, max=1)] = None,
+    channel: Annotated[list[str] | None, _option("NAME", "Only this channel. Repeat it for more.")] = None,
+    author: Annotated[list[str] | None, _option("NAME", "Only this author, by name or id. Repeat it for more.")] = None,
+    since: Annotated[
+        datetime | None, _option("DAY", "Only from this day on: 2024-01-31.", formats=_DAY_FORMATS)
+    ] = None,
+    until: Annotated[datetime | None, _option("DAY", "Only up to the end of this day.", formats=_DAY_FORMATS)] = None,
+) -> Selection:
+    if since and until and since > until:
+        raise IngoError("--since is after --until")
+    days = since and since.date(), until and until.date()
+    return Selection(category or (), min_score or 0.0, channel or (), author or (), *days)
+
+
+@with_read_options
+@option_group("selection", _selection)
 def scan(
     file: MessageFile,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the flagged rows to a .csv or .xlsx file.")
+    ] = None,
+    as_json: AsJson = False,
+    sort: Annotated[Order | None, typer.Option(help="The order of the flags; gravest first by default.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Give only the first N flags; 0 for the summary alone.")
+    ] = None,
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
     model: ModelFolder = None,
-    as_json: AsJson = False,
-    dates: Dates = None,
     cluster: Cluster = None,
     config: Config = None,
+    *,
+    selection: Selection,
+    reading: ReadOptions,
 ) -> None:
-    """Judge every message of a file or an export, and list those that are flagged.
+    """Judge every message of a file or an export, list those that are flagged, and sum them up.
 
-    Example: ingo scan slack-export.zip
+    With --json there is one line for each message, in order, unless flags are chosen, sorted or limited.
+
+    Example: ingo scan slack-export.zip --category threat --since 2024-01-01 --out threats.xlsx
     """
+    if out:
+        check_destination(out, file)
     collect_less()
-    spec, messages = FilterSpec.load(lexicon, model, packs=not no_packs), read_messages(file, dates)
-    with open_executor(cluster or _configured_cluster(config)) as executor:
-        if as_json:
-            _write(_with_progress(scan_in_chunks(messages, spec, _json_lines, executor)))
-        else:
-            _list(_with_progress(scan_in_chunks(messages, spec, flags_only, executor)))
+    spec = FilterSpec.of(load_lexicon(lexicon), model, packs=not no_packs)
+    _check_categories(selection.categories, spec)
+    every_message = as_json and not selection.narrows_flags and sort is None and limit is None
+    summary, flags, chosen = Summary(), [], 0
+    with open_file(file, reading) as opened, open_executor(cluster or _configured_cluster(config)) as executor:
+        # Context never crosses channels, so the others need not be judged.
+        records = filter(selection.has_channel, opened.records()) if selection.channels else opened.records()
+        for batch in map(selection.apply, _with_progress(scan_in_batches(records, spec, executor), every_message)):
+            chosen += len(batch.messages)
+            if every_message:
+                sys.stdout.buffer.write(json_lines(batch))
+            if out or not every_message:
+                flags += flags_of(batch)
+            if not as_json:
+                summary.add(batch)
+        notes = opened.notes()
+    if selection.narrows_messages and not chosen:
+        notes.append("No message has the channel, author and dates that were asked for.")
+    flags = sort_flags(flags, sort or Order.GRAVEST)
+    if as_json:
+        sys.stdout.buffer.write(json_lines(as_batch([] if every_message else flags[:limit])))
+        sys.stdout.buffer.flush()
+        print_notes(opened.source.name, notes)
+    else:
+        _list([] if out else flags, limit)
+        show_summary(summary, notes)
+    if out:
+        warnings = write_flags(out, saved := flags[:limit])
+        print_notes(str(out), [f"Wrote {len(saved):,} row{'s' * (len(saved) != 1)}.", *warnings])
+
+
+def _list(flags: Sequence[Flag], limit: int | None) -> None:
+    shown = flags[: TERMINAL_FLAGS if limit is None and console.is_terminal else limit]
+    for flag in shown:
+        show_flag(flag)
+    if 0 < len(shown) < len(flags):
+        console.print(f"… and {len(flags) - len(shown):,} more: --limit N lists them, and --out FILE saves them.\n")
+
+
+def _check_categories(names: Sequence[str], spec: FilterSpec) -> None:
+    """A misspelt category would look like a clean file. A plugin may have categories of its own."""
+    known = sorted({*CATEGORIES, CUSTOM, *(term.category for term in spec.terms)}) if names else []
+    for name in () if spec.plugins else names:
+        if not any(normalise(name) in category_keys(each) for each in known):
+            raise IngoError(f"--category {name}: there is no such category; use {', '.join(known[:30])}")
 
 
 def _configured_cluster(config: Path | None) -> str | None:
@@ -62,66 +139,12 @@ def _configured_cluster(config: Path | None) -> str | None:
     return load_settings(config).cluster
 
 
-def _json_lines(judged: Judged) -> bytearray:
-    lines, clean = bytearray(), _json_fields(Verdict(False, 0.0))
-    for message, verdict in judged:
-        fields = _json_fields(verdict) if verdict.score or verdict.flagged else clean
-        lines += b'{"id":%b,%b}\n' % (orjson.dumps(message.id), fields)
-    return lines
-
-
-def _json_fields(verdict: Verdict) -> bytes:
-    return orjson.dumps(verdict_record(verdict))[1:-1]
-
-
-def _write(chunks: Iterable[tuple[list[Message], bytearray]]) -> None:
-    for _, lines in chunks:
-        sys.stdout.buffer.write(lines)
-    sys.stdout.buffer.flush()
-
-
-def _list(chunks: Iterable[tuple[list[Message], dict[int, Verdict]]]) -> None:
-    done, flagged, categories, terms = 0, 0, Counter[str](), Counter[str]()
-    for batch, flags in chunks:
-        for place, verdict in flags.items():
-            _show(batch[place], verdict)
-            categories.update({evidence.category for evidence in verdict.evidence})
-            terms.update({evidence.term for evidence in verdict.evidence if evidence.term})
-        done, flagged = done + len(batch), flagged + len(flags)
-    share = f" ({flagged / done:.2%})" if flagged else ""
-    out.print(f"{flagged:,} of {done:,} message{'s' * (done != 1)} flagged{share}", style="bold")
-    for title, counts in (("Categories", categories), ("Commonest terms", terms)):
-        if counts:
-            ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:10]
-            out.print(printable(f"{title}: " + ", ".join(f"{name} {count:,}" for name, count in ranked)))
-
-
-def _show(message: Message, verdict: Verdict) -> None:
-    time = f"{message.time:%Y-%m-%d %H:%M}" if message.time else None
-    where = "  ".join(filter(None, [message.id, time, message.channel and f"#{message.channel}", message.user]))
-    reasons = dict.fromkeys(f"{e.category}: {e.term}" if e.term else e.category for e in verdict.evidence)
-    start = max(0, min(e.start for e in verdict.evidence) - _MARGIN)
-    end = max(e.end for e in verdict.evidence) + _MARGIN
-    quote = marked(message.text[start:end], ((e.start - start, e.end - start) for e in verdict.evidence))
-    entry = Text.assemble(
-        (printable(where), "dim"),
-        (f"  {verdict.score:.2f}  {printable(', '.join(reasons))}\n  ", "yellow"),
-        "…" * (start > 0),
-        quote,
-        "…" * (end < len(message.text)),
-    )
-    if out.is_terminal:
-        out.print(entry, end="\n\n", soft_wrap=True)
-    else:
-        print(entry.plain, end="\n\n")  # many times faster
-
-
-def _with_progress(chunks: Iterable[tuple[list[Message], Digest]]) -> Iterator[tuple[list[Message], Digest]]:
-    if out.is_terminal:  # a bar would be drawn over the results
-        yield from chunks
+def _with_progress(batches: Iterable[Judged[Record]], streams: bool) -> Iterator[Judged[Record]]:
+    if streams and console.is_terminal:  # a bar would be drawn over the results
+        yield from batches
         return
     done = 0
     with progress_bars() as progress:
-        for chunk in chunks:
-            progress("Scanning", done := done + len(chunk[0]), 0)
-            yield chunk
+        for batch in batches:
+            progress("Scanning", done := done + len(batch.messages), 0)
+            yield batch

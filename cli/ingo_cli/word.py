@@ -11,22 +11,24 @@ from rich.table import Table
 from rich.text import Text
 
 from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, out, printable, progress_bars
-from ingo_cli.inputs import FILE_HELP, Cluster, Dates
+from ingo_cli.inputs import FILE_HELP, Cluster, load_lexicon, open_messages, with_read_options
 from ingo_filter import Filter
 from ingo_learning.results import WordProfile
 from ingo_learning.workers import open_executor
-from ingo_plugins.readers import read_for_learning
+from ingo_plugins.readers import ReadOptions
 
 
+@with_read_options
 def word(
     words: Annotated[list[str], typer.Argument(metavar="WORD...", help="Words or phrases.")],
     file: Annotated[Path, typer.Option("--in", "--file", metavar="FILE", help=FILE_HELP, allow_dash=True)],
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
     as_json: AsJson = False,
-    dates: Dates = None,
     cluster: Cluster = None,
     config: Config = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Show how words are used in a file of messages, the most standard first.
 
@@ -35,10 +37,10 @@ def word(
     from ingo_bot.settings import load_settings
     from ingo_learning.profile import profile_words
 
-    settings, terms = load_settings(config), Filter.load(lexicon, packs=not no_packs).terms
-    messages = read_for_learning(file, settings.discord_training_permission, dates)
-    with open_executor(cluster or settings.cluster) as executor, progress_bars() as progress:
-        profiles = profile_words(messages, words, terms, executor, progress)
+    settings, terms = load_settings(config), Filter(load_lexicon(lexicon), packs=not no_packs).terms
+    workers = open_executor(cluster or settings.cluster)
+    with open_messages(file, reading) as opened, workers as executor, progress_bars() as progress:
+        profiles = profile_words(opened.messages(), words, terms, executor, progress)
     if as_json:
         sys.stdout.buffer.writelines(orjson.dumps(p, option=orjson.OPT_APPEND_NEWLINE) for p in profiles)
         return

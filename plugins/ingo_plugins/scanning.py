@@ -2,29 +2,32 @@
 
 import pickle
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
+from datetime import datetime
 from functools import lru_cache, partial
 from itertools import islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
+
+import orjson
 
 from ingo_bot.filters import build_filter
 from ingo_bot.hooks import installed_plugins
-from ingo_filter import Filter, Verdict
-from ingo_filter.models.community import Model
+from ingo_filter import Filter, Model, Verdict
+from ingo_filter.filter import Request
 from ingo_learning.workers import map_in_order
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.formats import read_lexicon
 from ingo_lexicon.message import CONTEXT_MESSAGES, Message, with_context
 from ingo_lexicon.terms import Term
+from ingo_plugins.readers import Record
 
-Digest = TypeVar("Digest")
-Judged = Iterable[tuple[Message, Verdict]]
+M = TypeVar("M", Message, Record)
 
-CHUNK_MESSAGES = 5_000
-CHUNK_CHARACTERS = 2_000_000
-FEW_CHUNKS = 6  # are done before workers would have started
+# All set by hand.
+BATCH_MESSAGES = 5_000
+BATCH_CHARACTERS = 2_000_000
+FEW_BATCHES = 6  # so many are done here before workers would have started
 
 
 class FilterSpec(NamedTuple):
@@ -36,9 +39,9 @@ class FilterSpec(NamedTuple):
     plugins: int = 0  # installed detectors and stages; functions do not all pickle, so each worker loads its own
 
     @classmethod
-    def load(cls, lexicon: Path | None = None, model: Path | None = None, *, packs: bool = True) -> "FilterSpec":
-        terms = tuple(read_lexicon(lexicon)) if lexicon else ()
-        return cls(terms, packs, Model.load(model).to_bytes() if model else None, _count_plugins())
+    def of(cls, terms: Iterable[Term] = (), model: Path | None = None, *, packs: bool = True) -> "FilterSpec":
+        """The filter with these terms, the model in a folder, and the installed plugins."""
+        return cls(tuple(terms), packs, Model.load(model).to_bytes() if model else None, _count_plugins())
 
     def build(self) -> Filter:
         if _count_plugins() != self.plugins:
@@ -46,73 +49,73 @@ class FilterSpec(NamedTuple):
         return build_filter(self.terms, packs=self.packs, model=Model.from_bytes(self.model) if self.model else None)
 
 
-Recipe = FilterSpec
+class Judged(NamedTuple, Generic[M]):
+    """A batch and its verdicts. Only those that flag are kept whole, as the rest would be slow to send back."""
+
+    messages: list[M]
+    scores: list[float]  # to four places
+    flagged: dict[int, Verdict]  # by their place in the batch
 
 
-def _count_plugins() -> int:
-    return len(installed_plugins().detectors() + installed_plugins().stages())
+class _Task(NamedTuple):
+    columns: bytes  # the texts, ids, users and channels as JSON, which is many times quicker to write than a pickle
+    times: Sequence[datetime | None]  # which cost more to send than all the rest, and so go only to plugins
+    context: int  # so many messages at the start were judged in an earlier batch
+
+    def requests(self) -> list[Request]:
+        fields = zip(*orjson.loads(self.columns), self.times or repeat(None), strict=False)
+        messages = map(tuple.__new__, repeat(Message), fields)  # twice as fast as Message(...)
+        return [(m.text, earlier, m.user) for m, earlier in islice(with_context(messages), self.context, None)]
 
 
-class _Chunk(NamedTuple):
-    columns: list[tuple[Any, ...]]  # of the messages' fields, which pickle much faster than the messages
-    context: int  # so many at the start were judged in an earlier chunk
+def scan_in_batches(messages: Iterable[M], spec: FilterSpec, executor: Executor | None = None) -> Iterator[Judged[M]]:
+    """Judge messages or records in the executor's workers, and yield each batch with its verdicts, in order."""
+    sent: deque[list[M]] = deque()
 
-
-def scan_in_chunks(
-    messages: Iterable[Message], spec: FilterSpec, digest: Callable[[Judged], Digest], executor: Executor | None = None
-) -> Iterator[tuple[list[Message], Digest]]:
-    """Each run of messages in order, with what `digest` made of their verdicts in a worker.
-
-    Times cost more to send than all the rest, so workers get them only if a plugin's detector might look.
-    """
-    sent: deque[list[Message]] = deque()
-
-    def chunks() -> Iterator[_Chunk]:
+    def tasks() -> Iterator[_Task]:
         for context, batch in _batches(messages):
             sent.append(batch)
-            *columns, times = zip(*context, *batch, strict=True)
-            yield _Chunk([*columns, times if spec.plugins else (None,) * len(times)], len(context))
+            *columns, times = islice(zip(*context, *batch, strict=True), len(Message._fields))
+            yield _Task(orjson.dumps(columns), times if spec.plugins else (), len(context))
 
-    for result in map_in_order(executor, partial(_judge, pickle.dumps(spec), digest), chunks(), FEW_CHUNKS):
-        yield sent.popleft(), result
-
-
-def flags_only(judged: Judged) -> dict[int, Verdict]:
-    """A digest: the verdicts that flag, by their place in the run."""
-    return {place: verdict for place, (_, verdict) in enumerate(judged) if verdict.flagged}
+    for scores, flagged in map_in_order(executor, partial(_judge, pickle.dumps(spec)), tasks(), FEW_BATCHES):
+        yield Judged(sent.popleft(), scores, flagged)
 
 
-def _batches(messages: Iterable[Message]) -> Iterator[tuple[list[Message], list[Message]]]:
-    """Runs of messages, each after the latest earlier ones of its channels."""
-    latest: dict[str | None, list[Message]] = {}
-    messages = iter(messages)
-    while batch := _take(messages):
+def _batches(messages: Iterable[M]) -> Iterator[tuple[list[M], list[M]]]:
+    """Each batch, after the latest earlier messages of its channels."""
+    latest: dict[str | None, list[M]] = {}
+    remaining = iter(messages)
+    while batch := _take(remaining):
         channels = defaultdict(list)
         for message in batch:
             channels[message.channel].append(message)
         channels.pop(None, None)
         yield [message for channel in channels for message in latest.get(channel, ())], batch
-        for channel, new in channels.items():
-            latest[channel] = [*latest.get(channel, ()), *new[-CONTEXT_MESSAGES:]][-CONTEXT_MESSAGES:]
+        for name in channels:
+            latest[name] = [*latest.get(name, ()), *channels[name][-CONTEXT_MESSAGES:]][-CONTEXT_MESSAGES:]
 
 
-def _take(messages: Iterator[Message]) -> list[Message]:
+def _take(messages: Iterator[M]) -> list[M]:
     batch, size = [], 0
-    for message in islice(messages, CHUNK_MESSAGES):
+    for message in islice(messages, BATCH_MESSAGES):
         batch.append(message)
-        if (size := size + len(message.text)) > CHUNK_CHARACTERS:
+        if (size := size + len(message.text)) > BATCH_CHARACTERS:
             break
     return batch
 
 
-def _judge(spec: bytes, digest: Callable[[Judged], Digest], chunk: _Chunk) -> Digest:
-    messages = map(tuple.__new__, repeat(Message), zip(*chunk.columns, strict=True))  # twice as fast as Message(...)
-    pairs = list(islice(with_context(messages), chunk.context, None))
-    verdicts = _filter(spec).check_many((message.text, earlier, message.user) for message, earlier in pairs)
-    return digest(zip((message for message, _ in pairs), verdicts, strict=True))
+def _judge(spec: bytes, task: _Task) -> tuple[list[float], dict[int, Verdict]]:
+    verdicts = _filter(spec).check_many(task.requests())
+    flagged = {place: verdict for place, verdict in enumerate(verdicts) if verdict.flagged}
+    return [verdict.score and round(verdict.score, 4) for verdict in verdicts], flagged
 
 
 @lru_cache(maxsize=1)
 def _filter(spec: bytes) -> Filter:
-    """Built once in each worker. As bytes, a large spec costs a later chunk next to nothing."""
+    """Built once in each worker. As bytes, a large spec costs a later batch next to nothing."""
     return FilterSpec(*pickle.loads(spec)).build()
+
+
+def _count_plugins() -> int:
+    return len(installed_plugins().detectors() + installed_plugins().stages())

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 
+import xlsxwriter
+
 
 def post(text, ts="1706693400.000200", **more):
     return {"type": "message", "user": "U1", "text": text, "ts": ts} | more
@@ -49,3 +51,23 @@ def discord(*texts, type="GuildTextChat"):
     joined = {"id": "1", "type": "GuildMemberJoin", "content": "Joined the server.", "author": {"id": "7"}}
     channel = {"id": "2", "type": type, "name": "general"}
     return {"guild": {"id": "1"}, "channel": channel, "messages": [joined, *messages], "messageCount": len(texts) + 1}
+
+
+def telegram(*texts, type="public_supergroup"):
+    common = {"date": "2024-01-31T18:30:00", "date_unixtime": "1706693400"}
+    joined = {"id": 1, "type": "service", "action": "join_group_by_link", "text": ""} | common
+    messages = [
+        {"id": n, "type": "message", "from": "Ann", "from_id": "user7", "text": text} | common
+        for n, text in enumerate(texts, 2)
+    ]
+    return {"name": "Town", "type": type, "id": 5, "messages": [joined, *messages]}
+
+
+def workbook(**sheets):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True, "default_date_format": "yyyy-mm-dd hh:mm"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return data.getvalue()

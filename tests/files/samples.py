@@ -5,7 +5,7 @@ import gzip
 import io
 import json
 
-from files.exports import SLACK, discord, zipped
+from files.exports import SLACK, discord, telegram, workbook, zipped
 
 RECORDS = [
     {
@@ -35,6 +35,8 @@ SAMPLES = {
     "a.jsonl": lines().encode(),
     "a.gz": gzip.compress(lines().encode(), mtime=0),
     "a.json": json.dumps(discord("hi")).encode(),
+    "c.json": json.dumps(telegram("hi", ["a", {"text": "b"}])).encode(),
+    "a.xlsx": workbook(Sheet=[["text", "time"], ["hi", 45322.5]]),
     "a.zip": zipped(SLACK),
     "b.json": json.dumps(RECORDS, indent=1).encode(),
     "b.csv": "日付;時刻;本文\r\n2024年1月31日;9:30;野菜\r\n31 Jan 2024 9:30 +0900;;a\r\n45322.5;;b".encode("cp932"),

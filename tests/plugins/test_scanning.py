@@ -6,12 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ingo_filter import Filter, Message, Term
+from ingo_filter import Filter, Message, Term, Verdict
 from ingo_learning.workers import map_in_order, open_executor
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.message import with_context
 from ingo_plugins import scanning
-from ingo_plugins.scanning import FilterSpec, flags_only, scan_in_chunks
+from ingo_plugins.scanning import FilterSpec, scan_in_batches
 
 SPEC = FilterSpec((Term("quuxel"),))
 LINES = (
@@ -33,8 +33,8 @@ def chat(count):
     ]
 
 
-def flags(chunks):
-    return {batch[place].id: verdict for batch, found in chunks for place, verdict in found.items()}
+def flags(batches):
+    return {batch.messages[place].id: verdict for batch in batches for place, verdict in batch.flagged.items()}
 
 
 def on_one_core(messages):
@@ -42,28 +42,28 @@ def on_one_core(messages):
 
 
 @pytest.fixture
-def small_chunks(monkeypatch):
-    monkeypatch.setattr(scanning, "CHUNK_MESSAGES", 7)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(scanning, "BATCH_MESSAGES", 7)
 
 
-def test_each_chunk_carries_its_context(small_chunks, monkeypatch):
+def test_each_batch_carries_its_context(small_batches, monkeypatch):
     seen = []
 
     def check_many(self, requests):
         contexts = [[message.id for message in earlier] for _, earlier, _ in requests]
         seen.extend(contexts)
-        return contexts
+        return [Verdict(False, 0.0)] * len(contexts)
 
     monkeypatch.setattr(Filter, "check_many", check_many)
     expected = [[message.id for message in earlier] for _, earlier in with_context(chat(100))]
-    list(scan_in_chunks(chat(100), SPEC, list))
+    list(scan_in_batches(chat(100), SPEC))
     assert seen == expected
     assert any(seen)
 
 
-def test_local_processes_give_the_same_verdicts(small_chunks):
+def test_local_processes_give_the_same_verdicts(small_batches):
     with open_executor(processes=2) as executor:
-        assert flags(scan_in_chunks(chat(300), SPEC, flags_only, executor)) == on_one_core(chat(300))
+        assert flags(scan_in_batches(chat(300), SPEC, executor)) == on_one_core(chat(300))
 
 
 def test_input_is_taken_only_as_fast_as_it_is_done():
@@ -78,7 +78,7 @@ def test_a_killed_process_is_reported():
         executor.submit(os._exit, 1).result()
 
 
-def test_a_cluster_gives_the_same_verdicts_though_a_worker_is_killed(small_chunks):
+def test_a_cluster_gives_the_same_verdicts_though_a_worker_is_killed(small_batches):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
@@ -91,7 +91,7 @@ def test_a_cluster_gives_the_same_verdicts_though_a_worker_is_killed(small_chunk
                 yield message
 
         with open_executor(cluster.scheduler_address) as executor:
-            assert flags(scan_in_chunks(messages(), SPEC, flags_only, executor)) == on_one_core(chat(400))
+            assert flags(scan_in_batches(messages(), SPEC, executor)) == on_one_core(chat(400))
         assert cluster.workers[0].pid != victim
 
 

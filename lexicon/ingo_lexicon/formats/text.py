@@ -46,13 +46,12 @@ def check_compression(name: str, packed: int, unpacked: int) -> None:
 class TextFile:
     """The text of a stream. `head` holds its start; `blocks` or `lines` reads all of it, once."""
 
-    def __init__(self, stream: IO[bytes], name: str, most_unpacked: float = math.inf) -> None:
+    def __init__(self, stream: IO[bytes], name: str, most_unpacked: float = math.inf, encoding: str = "") -> None:
         self.name = name
         blocks = _decompress(stream, name, most_unpacked)
         head = next(blocks)
-        if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise BadFile(name, say("file.workbook"))
-        self.encoding = _detect_encoding(head, name)
+        self.encoding = encoding or _detect_encoding(head, name)
+        self.encoding_name = ENCODINGS.get(self.encoding, self.encoding)
         self._rest = self._decode(chain([head], blocks, [b""]))
         self.head = next(self._rest).removeprefix("\ufeff")
         if self.head.count("\0", 0, 1000) > max(2, len(self.head[:1000]) // 10):
@@ -83,9 +82,9 @@ class TextFile:
             for block in blocks:
                 yield (text := decoder.decode(block, final=not block))
                 line += text.count("\n")
-        except UnicodeDecodeError as error:
-            line += error.object.count(b"\n", 0, error.start)
-            raise BadFile(self.name, say("file.encoding_changes", encoding=ENCODINGS[self.encoding]), line) from None
+        except UnicodeError as error:
+            line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+            raise BadFile(self.name, say("file.encoding_changes", encoding=self.encoding_name), line) from None
 
 
 def _detect_encoding(head: bytes, name: str) -> str:

@@ -1,28 +1,38 @@
 """Messages from files, as a stream. A path of `-` is standard input."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
 
 from ingo_bot.hooks import hookimpl, installed_plugins
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.formats.text import BadFile
 from ingo_lexicon.message import Message
 from ingo_plugins.readers.dates import DateOrder
-from ingo_plugins.readers.discord_export import DISCORD
-from ingo_plugins.readers.generic import JSON, TABLE, TEXT
-from ingo_plugins.readers.rows import to_labelled, to_message
+from ingo_plugins.readers.discord_export import DISCORD, DISCORD_PACKAGE, is_discord_row
+from ingo_plugins.readers.generic import JSON, TABLE, TEXT, WORKBOOK
+from ingo_plugins.readers.records import Record, to_records
 from ingo_plugins.readers.slack_export import SLACK
-from ingo_plugins.readers.source import Reader, Row, Source
+from ingo_plugins.readers.source import Reader, ReadOptions, Row, Source
+from ingo_plugins.readers.telegram_export import TELEGRAM
 
-__all__ = ["DateOrder", "Reader", "Row", "Source", "open_file", "read_for_learning", "read_labelled", "read_messages"]
-
-T = TypeVar("T")
+__all__ = [
+    "DateOrder",
+    "MessageFile",
+    "ReadOptions",
+    "Reader",
+    "Record",
+    "Row",
+    "Source",
+    "open_file",
+    "read_messages",
+]
 
 log = logging.getLogger(__name__)
-_BUILT_IN = (SLACK, DISCORD, JSON, TABLE, TEXT)
+_EXPORTS = (SLACK, DISCORD_PACKAGE, DISCORD, TELEGRAM)
+_BUILT_IN = (*_EXPORTS, WORKBOOK, JSON, TABLE, TEXT)
 
 
 @hookimpl
@@ -30,57 +40,78 @@ def ingo_readers() -> Sequence[Reader]:
     return _BUILT_IN
 
 
-def read_messages(path: Path | str, dates: DateOrder | None = None) -> Iterator[Message]:
-    """The messages of a file or an export, in order. `dates` says how to read 01/02/2024."""
-    with open_file(path) as file:
-        yield from file.read(to_message, dates)
-
-
-def read_labelled(path: Path | str, dates: DateOrder | None = None) -> Iterator[tuple[Message, bool]]:
-    """Each message, and whether its `label` says that it is harmful."""
-    with open_file(path) as file:
-        yield from file.read(to_labelled, dates)
-
-
-def read_for_learning(path: Path | str, discord_permitted: bool, dates: DateOrder | None = None) -> Iterator[Message]:
-    """As `read_messages`, but a Discord export is refused unless the operator has Discord's permission."""
-    with open_file(path) as file:
-        if not file.may_learn(discord_permitted):
-            raise BadFile(
-                file.source.name,
-                "this is a Discord export, and Discord's developer policy (rule 21) forbids training on messages "
-                "without its permission. If you have that permission, set INGO_DISCORD_TRAINING_PERMISSION=true",
-            )
-        yield from file.read(to_message, dates)
-
-
-class OpenFile(NamedTuple):
-    source: Source
-    reader: Reader
-
-    def may_learn(self, discord_permitted: bool) -> bool:
-        return discord_permitted or not self.reader.from_discord
-
-    def read(
-        self, convert: Callable[[int, Mapping[str, Any], DateOrder | None], T], dates: DateOrder | None
-    ) -> Iterator[T]:
-        source, reader = self
-        try:
-            for line, row in reader.read(source):
-                try:
-                    yield convert(line, row, dates)
-                except IngoError as error:
-                    raise BadFile(source.part, str(error), line) from None
-        except Exception as error:
-            if isinstance(error, IngoError) or reader in _BUILT_IN:
-                raise
-            raise BadFile(source.name, f"the reader {reader.name} failed: {type(error).__name__}: {error}") from error
+def read_messages(path: Path | str, options: ReadOptions | None = None) -> Iterator[Message]:
+    """The messages of a file or an export, in order."""
+    with open_file(path, options) as file:
+        yield from file.messages()
 
 
 @contextmanager
-def open_file(path: Path | str) -> Iterator[OpenFile]:
-    with Source(path) as source:
-        yield OpenFile(source, _third_party_reader(source) or _built_in_reader(source))
+def open_file(path: Path | str, options: ReadOptions | None = None) -> Iterator["MessageFile"]:
+    """Open a file or an export with the first reader that accepts it."""
+    with Source(path, options) as source:
+        yield MessageFile(source, _third_party_reader(source) or _built_in_reader(source))
+
+
+class MessageFile:
+    """An open file, to be read once with `records` or `messages`. A file that is not empty must hold a message."""
+
+    def __init__(self, source: Source, reader: Reader) -> None:
+        self.source, self.reader = source, reader
+        rows = iter(reader.read(source) if reader in _BUILT_IN else _read_guarded(reader, source))
+        first = list(islice(rows, 1))
+        if not first and not _is_empty(source):
+            found = f"no message was found in it, read as {reader.name}"
+            raise BadFile(source.name, ". ".join([found, *self._skipped()]).removesuffix("."))
+        self._rows = chain(first, rows)
+        self.from_discord = reader.from_discord or any(is_discord_row(row) for _, row in first)
+
+    def records(self, *, labelled: bool = False) -> Iterator[Record]:
+        """Each message with the rest of its row. With `labelled`, one without a label is an error."""
+        return to_records(self._rows, self.source, labelled=labelled)
+
+    def messages(self) -> Iterator[Message]:
+        return (record.message for record in self.records())
+
+    def may_learn(self, discord_permitted: bool) -> bool:
+        """Whether anything may be fitted to these messages, given whether the operator has Discord's permission."""
+        return discord_permitted or not self.from_discord
+
+    def check_may_learn(self, discord_permitted: bool) -> None:
+        """Raise BadFile unless `may_learn`."""
+        if not self.may_learn(discord_permitted):
+            raise BadFile(
+                self.source.name,
+                "this is a Discord export, and Discord's developer policy (rule 21) forbids training on messages "
+                "without its permission. If you have that permission, set INGO_DISCORD_TRAINING_PERMISSION=true",
+            )
+
+    def notes(self) -> list[str]:
+        """Once the file is read, sentences on what was skipped or assumed. They may quote the file."""
+        text = vars(self.source).get("text")  # a plugin's reader may never have decoded it
+        is_guess = text and not text.encoding.startswith("utf_") and not self.source.options.encoding
+        encoding = [f"Read as {text.encoding_name}; if that is wrong, give --encoding."] if text and is_guess else []
+        return [*encoding, *self.source.notes, *self._skipped()]
+
+    def _skipped(self) -> list[str]:
+        counts = "; ".join(f"{what}: {count:,}" for what, count in self.source.skipped.most_common() if count)
+        return [f"Skipped {counts}."] if counts else []
+
+
+def _is_empty(source: Source) -> bool:
+    try:
+        return source.stream is not None and not source.binary and not source.text.head.strip()
+    except (BadFile, ValueError):  # a plugin's reader has used the stream
+        return False
+
+
+def _read_guarded(reader: Reader, source: Source) -> Iterator[Row]:
+    try:
+        yield from ((line, dict(row)) for line, row in reader.read(source))
+    except IngoError:
+        raise
+    except Exception as error:
+        raise BadFile(source.name, f"the reader {reader.name} failed: {type(error).__name__}: {error}") from error
 
 
 def _third_party_reader(source: Source) -> Reader | None:
@@ -97,7 +128,7 @@ def _third_party_reader(source: Source) -> Reader | None:
 
 
 def _built_in_reader(source: Source) -> Reader:
-    for reader in (SLACK, DISCORD) if source.archive else _BUILT_IN:
+    for reader in _EXPORTS if source.archive else _BUILT_IN:
         if reader.accepts(source):
             return reader
-    raise BadFile(source.name, "this holds neither a Slack export (channels.json) nor DiscordChatExporter's JSON")
+    raise BadFile(source.name, "this holds no export of Slack (with channels.json), Discord or Telegram in JSON")

@@ -1,4 +1,4 @@
-"""The JSON files of a folder or a zip. Nothing is unpacked to disk."""
+"""The files of an export in a folder or a zip, which are JSON or a Discord data package's CSV."""
 
 import zlib
 from collections.abc import Iterator
@@ -12,6 +12,8 @@ from ingo_lexicon.formats.text import BadFile, TextFile, check_compression
 
 MOST_FILES = 1_000_000
 DEEPEST = 4  # folders; a Slack Enterprise export that was zipped again has teams/NAME/CHANNEL in its own folder
+_ENDINGS = (".json", "messages.csv")
+_ENCODING = "utf_8"  # in which every service writes; detecting it would take longer than reading a small file
 _ZIP64_END = 98  # bytes: that record, its locator and the classic end record
 
 
@@ -22,26 +24,27 @@ class Archive(Protocol):
 
 
 class Folder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, depth: int = DEEPEST) -> None:
         self._path = path
-        found = (file for depth in range(DEEPEST + 1) for file in path.glob("*/" * depth + "*.json"))
+        found = (file for level in range(depth + 1) for end in _ENDINGS for file in path.glob("*/" * level + f"*{end}"))
         self.names = _checked_names(str(path), (file.relative_to(path).as_posix() for file in found))
 
     @contextmanager
     def open(self, name: str) -> Iterator[TextFile]:
         with (self._path / name).open("rb") as file:
-            yield TextFile(file, str(self._path / name))
+            yield TextFile(file, str(self._path / name), encoding=_ENCODING)
 
 
 class Zip(AbstractContextManager["Zip"]):
+    """Nothing is unpacked to disk."""
+
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._name = name
         _check_count(name, _declared_count(stream))  # ZipFile would load the whole index first
         with _zip_errors(name):
             self._zip = ZipFile(stream, metadata_encoding="utf-8")  # Slack does not mark its names as UTF-8
-        if "[Content_Types].xml" in self._zip.NameToInfo or "mimetype" in self._zip.NameToInfo:
-            raise BadFile(name, "this is a workbook or a document; in Excel, save it as CSV")
-        self.names = _checked_names(name, (name for name in self._zip.namelist() if name.endswith(".json")))
+        self.is_workbook = "[Content_Types].xml" in self._zip.NameToInfo or "mimetype" in self._zip.NameToInfo
+        self.names = _checked_names(name, (name for name in self._zip.namelist() if name.endswith(_ENDINGS)))
         check_compression(name, stream.seek(0, 2), sum(self._zip.getinfo(name).file_size for name in self.names))
 
     def __exit__(self, *_: object) -> None:
@@ -54,7 +57,7 @@ class Zip(AbstractContextManager["Zip"]):
         if entry.flag_bits & 1 or entry.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadFile(shown, "it has a password or an unusual compression: unpack the zip, and give its folder")
         with _zip_errors(shown), self._zip.open(entry) as file:
-            yield TextFile(file, shown)
+            yield TextFile(file, shown, encoding=_ENCODING)
 
 
 def _declared_count(stream: IO[bytes]) -> int:

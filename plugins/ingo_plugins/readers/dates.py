@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -12,10 +12,12 @@ from ingo_lexicon.errors import IngoError
 if TYPE_CHECKING:
     from dateutil.parser import parser
 
-_EXCEL_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
+_EXCEL_EPOCH = datetime(1899, 12, 30)  # noqa: DTZ001
 _NO_DATE = datetime(1, 1, 1)  # noqa: DTZ001
 _NUMBER = re.compile(r"(\d{5}|\d{9,10}|\d{13}|\d{16}|\d{19})(\.\d*)?")  # other lengths are dates, like 20240131
 _DAY_AND_CLOCK = re.compile(r"(\d+[/.-]\d+[/.-]\d+) (\d\d?):(\d\d)(?::(\d\d))?")
+_TIME_OF_DAY = re.compile(r"\s*(午[前後]|[AP]M)?\s*-?\d{1,3}[:：時](?!.*\d[/年-]\d+[/月-])", re.IGNORECASE)
+_ELAPSED = re.compile(r"-?\d+:\d\d(:\d\d)?(\.\d+)?|0\.\d+")  # since midnight or a stream's start, or in Excel's days
 _ZONES = {"JST": 9, "EST": -5, "EDT": -4, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 
 
@@ -25,23 +27,38 @@ class DateOrder(StrEnum):
     YEAR_FIRST = "year-first"
 
 
-def parse_time(value: object, order: DateOrder | None = None) -> datetime | None:
-    """ISO 8601, a written date, Unix time or Excel's day count. A time with no zone is taken as UTC."""
+def parse_time(value: object, order: DateOrder | None = None, zone: tzinfo | None = None) -> datetime | None:
+    """Parse ISO 8601, a written date, Unix time or Excel's day count. A time without a full date gives None.
+
+    A time with no zone is taken to be in `zone`, or else UTC. Any other is converted to `zone`, if that is given.
+    """
     try:
-        if type(value) is str and len(value) > 4 and value[4] == "-":
+        if type(value) is str and value[4:5] == "-":
             try:
                 time = datetime.fromisoformat(value)
             except ValueError:
                 time = _from_text(value.strip()[:100], order)
-        elif value is None or value != value or not (text := str(value).strip()):
+        elif value is None or value != value or not (text := str(value).strip()[:100]):
             return None
-        else:
-            time = _from_number(float(text)) if _NUMBER.fullmatch(text) else _from_text(text[:100], order)
-        if not 1970 <= time.year < 3000:  # such as a time of day alone
+        elif _NUMBER.fullmatch(text):
+            time = _from_number(float(text))
+        elif _ELAPSED.fullmatch(text) or (
+            (time := _from_text(text, order)).year == _NO_DATE.year and (":" in text or "時" in text)
+        ):
+            return None
+        if not 1970 <= time.year < 3000:
             raise ValueError
     except (ValueError, ArithmeticError):
-        raise IngoError(f"{str(value)[:40]!r} is not a date: write it like 2024-01-31 09:30") from None
-    return time if time.tzinfo else datetime.combine(time, time.time(), UTC)
+        advice = "write it like 2024-01-31 09:30, or leave times out with --time-column ''"
+        raise IngoError(f"{str(value)[:40]!r} is not a date: {advice}") from None
+    if time.tzinfo is None:
+        return datetime.combine(time, time.time(), zone or UTC)
+    return time.astimezone(zone) if zone else time
+
+
+def is_time_of_day(value: object) -> bool:
+    """Whether a value starts like 9:30 or 午前9時, and has no date after that."""
+    return bool(_TIME_OF_DAY.match(str(value)[:100]))
 
 
 def _from_number(number: float) -> datetime:
@@ -76,10 +93,10 @@ def _parse_any_order(text: str, order: DateOrder | None) -> datetime:
         )
         for each in ([order] if order else DateOrder)
     }
-    if len(readings) > 1:
+    if len(readings) > 1 and not any(time.year == _NO_DATE.year for time in readings):
         days = " or ".join(sorted(f"{time.day} {time:%B %Y}" for time in readings))
         raise IngoError(f"{text!r} could be {days}: say which with --dates {'|'.join(DateOrder)}")
-    return readings.pop()
+    return min(readings, key=lambda time: time.year)
 
 
 def _offset(zone: str | None, seconds: int | None) -> int | None:

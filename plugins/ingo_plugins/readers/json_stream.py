@@ -13,6 +13,7 @@ Event = tuple[str, Any]
 
 # ijson knows no positions, so it is fed up to the end of each line that opens an object.
 _PIECE = re.compile(r"[^{]+[^\n]*|[^\n]+")
+_NAN = re.compile(r'NaN(?:(?<=[^\\]":NaN)|(?<=[^\\]": NaN))(?=\s*[,}])')  # pandas's empty cell, which ijson refuses
 
 
 class JsonStream:
@@ -50,11 +51,18 @@ class JsonStream:
         self._unread = 0
         return value
 
+    def skip(self) -> None:
+        """Move past the current array or object without loading it, whatever its size."""
+        depth = 1
+        while depth:
+            kind, self._unread = next(self._events)[0], 0
+            depth += kind.startswith("start_") - kind.startswith("end_")
+
     def _parse(self, blocks: Iterable[str]) -> Iterator[list[Event]]:
         events = ijson.sendable_list()
         parser = ijson.basic_parse_coro(events, use_float=True, multiple_values=True, allow_comments=True)
         try:
-            for piece in chain.from_iterable(map(_PIECE.findall, blocks)):
+            for piece in chain.from_iterable(_PIECE.findall(_NAN.sub("null", block)) for block in blocks):
                 parser.send(piece.encode())
                 self.line += piece.count("\n")
                 self._unread += len(piece)

@@ -13,27 +13,25 @@ from ingo_bot.store.cases import TermRecord
 from ingo_filter import Verdict
 from ingo_learning.results import Progress, TooLittleData
 from ingo_lexicon.message import Message
-from ingo_plugins.readers import DateOrder, OpenFile
-from ingo_plugins.readers.rows import to_maybe_labelled
+from ingo_plugins.readers import MessageFile
 from ingo_plugins.report.contents import Candidate, Report
-from ingo_plugins.scanning import FilterSpec, flags_only, scan_in_chunks
+from ingo_plugins.scanning import FilterSpec, scan_in_batches
 
 MAX_GRAVEST = 12
 
 
 def report_file(
-    file: OpenFile,
+    file: MessageFile,
     spec: FilterSpec,
     *,
     suggest: bool,
     discord_permitted: bool,
-    dates: DateOrder | None,
     executor: Executor | None,
     progress: Progress,
 ) -> Report:
     """Scan a file and, if `suggest` is set and its platform allows it, look for new codewords in it."""
     report = Report("file", Path(file.source.name).name or file.source.name)
-    rows: Iterable[tuple[Message, bool | None]] = file.read(to_maybe_labelled, dates)
+    rows: Iterable[tuple[Message, bool | None]] = ((record.message, record.label) for record in file.records())
     if not file.may_learn(discord_permitted):
         report.no_candidates = "discord"
     elif not suggest:
@@ -71,7 +69,7 @@ def _count_flags(
     days: set[date] = set()
     alerts = Counter[str]()
     decided = Counter[tuple[str, bool | None]]()
-    for batch, flags in scan_in_chunks((message for message, _ in for_workers), spec, flags_only, executor):
+    for batch, _, flags in scan_in_batches((message for message, _ in for_workers), spec, executor):
         labels = [label for _, label in islice(for_labels, len(batch))]
         days.update(message.time.date() for message in batch if message.time)
         for place, verdict in flags.items():

@@ -1,0 +1,1 @@
+"""What is done with the verdicts of a scan: choosing, sorting and counting flags, and writing them out."""
