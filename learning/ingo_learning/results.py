@@ -24,6 +24,7 @@ class Decision(NamedTuple):
     text: str
     harmful: bool
     category: str = ""  # of the case, where it is known
+    user: str | None = None  # the pseudonym of the message's author
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def correct_senses(decisions: Sequence[Decision], terms: Sequence[Term], learned
         return {}
     matcher, classifier = Matcher(terms), SenseClassifier(learned, set(terms) - set(pack_terms()))
     samples = []
-    for text, harmful, _ in decisions:
+    for text, harmful, *_ in decisions:
         folded = fold(text[:MAX_TEXT])
         hits = matcher.find(folded)
         for hit in [hit for hit in hits if hit.term.mode is Mode.CONTEXT][:MAX_OCCURRENCES]:
