@@ -22,7 +22,7 @@ from ingo_lexicon.message import CONTEXT_MESSAGES, Message, with_context
 from ingo_lexicon.terms import Term
 from ingo_plugins.readers import Record
 
-M = TypeVar("M", Message, Record)
+M = TypeVar("M", bound=Message | Record)
 
 # All set by hand.
 BATCH_MESSAGES = 5_000
@@ -87,13 +87,12 @@ def _batches(messages: Iterable[M]) -> Iterator[tuple[list[M], list[M]]]:
     latest: dict[str | None, list[M]] = {}
     remaining = iter(messages)
     while batch := _take(remaining):
-        channels = defaultdict(list)
+        channels: dict[str | None, list[M]] = defaultdict(list)
         for message in batch:
             channels[message.channel].append(message)
         channels.pop(None, None)
         yield [message for channel in channels for message in latest.get(channel, ())], batch
-        for name in channels:
-            latest[name] = [*latest.get(name, ()), *channels[name][-CONTEXT_MESSAGES:]][-CONTEXT_MESSAGES:]
+        latest |= {name: [*latest.get(name, ()), *new][-CONTEXT_MESSAGES:] for name, new in channels.items()}
 
 
 def _take(messages: Iterator[M]) -> list[M]:

@@ -37,6 +37,7 @@ FORMATS = {"csv": ".csv", "words": ".txt", "automod": ".txt"}  # and the suffix 
 LARGEST_LEXICON = 16 << 20  # bytes
 MOST_TERMS = 250_000
 MOST_PATTERNS = 1000  # each may have to be tried on every message
+MOST_CELLS = 5_000_000  # in a sheet, with the empty ones between them
 MOST_NOTES = 8  # on how a file was read, so that they fit in a chat message
 
 _JSON_START = ('{"', "{\n", "{\r", "[{", '["', "[\n", "[\r")
@@ -117,7 +118,7 @@ def _read_workbook(data: bytes, name: str, notes: list[Phrase]) -> Iterator[tupl
     """Read the sheets that have a header or a name such as `allow`; if none has, the first."""
     sheets = [
         (sheet, find_table([sheet], match_header), list_settings(sheet.tab))
-        for sheet in workbook_sheets(io.BytesIO(data), name)
+        for sheet in workbook_sheets(io.BytesIO(data), name, MOST_CELLS)
     ]
     has_header = any(table for _, table, _ in sheets)
     for index, (sheet, table, settings) in enumerate(sheets):

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import IO, Any, NamedTuple
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from ingo_lexicon.errors import IngoError, say
-from ingo_lexicon.formats.text import LONGEST_LINE, BadFile, TextFile, check_compression
+from ingo_lexicon.formats.text import ALWAYS_UNPACKED, LONGEST_LINE, BadFile, TextFile, check_compression
 
 SEPARATORS = ",\t;|"
 HEAD_ROWS = 40  # searched for the header; set by hand
@@ -18,6 +18,7 @@ HEAD_ROWS = 40  # searched for the header; set by hand
 ZIP_START, XLS_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # A leading apostrophe keeps a spreadsheet from running a cell. One that was there already gets another.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>/]*>')
 
 Row = tuple[int, list[str]]  # a line number and its cells
 
@@ -40,14 +41,20 @@ def text_sheets(file: TextFile) -> list[Sheet]:
     return sheets
 
 
-def workbook_sheets(stream: IO[bytes], name: str) -> Iterator[Sheet]:
-    """The sheets of an Excel or OpenDocument workbook that are not empty, with every cell as text."""
+def workbook_sheets(stream: IO[bytes], name: str, most_cells: int | None = None) -> Iterator[Sheet]:
+    """The sheets of an Excel or OpenDocument workbook that are not empty, with every cell as text.
+
+    `most_cells` sets a lower limit than calamine's own on the area of an .xlsx sheet, all of which is held in memory.
+    """
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum
 
     try:
         stream.seek(0)
         if stream.read(4) == ZIP_START:
-            check_compression(name, stream.seek(0, 2), sum(entry.file_size for entry in ZipFile(stream).infolist()))
+            archive = ZipFile(stream)
+            check_compression(name, stream.seek(0, 2), sum(entry.file_size for entry in archive.infolist()))
+            if most_cells and any(_area(archive, entry) > most_cells for entry in archive.infolist()):
+                raise BadFile(name, say("file.too_many_cells", limit=most_cells))
         stream.seek(0)
         workbook = CalamineWorkbook.from_filelike(stream)
         for tab in (each.name for each in workbook.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet):
@@ -75,6 +82,16 @@ def format_csv(rows: Iterable[Sequence[str]]) -> Iterator[str]:
 def unescape_formula(cell: str) -> str:
     """Remove the apostrophe that `format_csv` put in front of a cell."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _area(archive: ZipFile, entry: ZipInfo) -> int:
+    """The cells from A1 to the last filled row and column of a workbook's part; for a huge part, its size."""
+    if entry.file_size > ALWAYS_UNPACKED:
+        return entry.file_size
+    cells = _FILLED_CELL.findall(archive.read(entry))
+    last = max({letters for letters, _ in cells}, key=lambda letters: (len(letters), letters), default=b"")
+    columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(last)))
+    return columns * max((int(row) for _, row in cells), default=0)
 
 
 def _workbook_rows(sheet: Any, after: int) -> Iterator[Row]:

@@ -28,9 +28,10 @@ _SECTION = re.compile(rf"\[([\w -]+)\]|[■□◆◇▼]\s*(\w.*)|(\w[^:：{_SEP
 _INLINE_HEADING = re.compile(r"(\w[\w ]{0,30})(?::\s|：)\s*(.+)")  # allow: nitro boost
 _BULLET = re.compile(r"(?:[-*•]|\d{1,4}[.)])\s+(?=\S)|・(?=\w)")
 _CELL = re.compile(rf' *(?:"((?:[^"]|"")*+)" *|(?!")([^{_SEPARATORS}]*+))(?:[{_SEPARATORS}]|$)')
+_END_COMMENT = re.compile(r'(?<=\S)\s+#\s[^"]*$')
 _NO_TERMS = re.compile(rf"[\s{_SEPARATORS}]*|sep=.?|```\w*")  # an empty row, Excel's hint, or a chat's code fence
 _QUOTED = re.compile(r'"[^"]*"')
-_NEEDS_QUOTES = re.compile(rf'[{_SEPARATORS}|]|^["#\[{{【`]|^sep=')
+_NEEDS_QUOTES = re.compile(rf'[{_SEPARATORS}|]|^["#\[{{【`]|^sep=|\s#')
 
 
 def has_settings(line: str) -> bool:
@@ -79,7 +80,8 @@ def _sections(lines: Iterable[Line], notes: list[Phrase]) -> Iterator[tuple[Sett
         section = None if is_comment else _section_settings(line)
         inline = _inline_heading(line)
         if not (is_comment or inline or section is not None):
-            block.append((number, raw.rstrip().lstrip(" \u3000")))
+            row = raw.rstrip().lstrip(" \u3000")  # a tab in front is an empty cell
+            block.append((number, row if Term(line).is_regex else _END_COMMENT.sub("", row)))
             continue
         if block:
             yield stated | named, block

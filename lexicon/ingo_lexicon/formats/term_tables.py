@@ -1,7 +1,8 @@
 """Read a lexicon's table: its columns are known by their headings or, failing that, by their cells."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import islice
 
 from ingo_lexicon.catalogue import Phrase
 from ingo_lexicon.errors import say
@@ -21,14 +22,16 @@ from ingo_lexicon.terms import Mode
 
 Entry = tuple[int, Settings]  # a line number, and `term` with any other fields
 
-SAMPLE_ROWS = 1000  # whose cells tell what a column holds; set by hand
+# Both set by hand.
+SAMPLE_ROWS = 1000  # whose cells tell what a column holds
+MOST_COLUMNS = 100  # a wider row is a line of terms
 
 
 def match_header(headings: Sequence[str]) -> Fields:
     """The fields that a row names, `term` first, or none if it names no column of terms."""
     fields = match_columns(headings, HEADINGS)
     lists = _term_columns(headings, fields)
-    if not lists:
+    if not lists or count_filled(headings) > MOST_COLUMNS:
         return {}
     others = {heading_key(heading): i for i, heading in enumerate(headings) if heading_key(heading) in OTHER_HEADINGS}
     first, *more = lists
@@ -39,7 +42,7 @@ def read_table(table: Table, notes: list[Phrase]) -> Iterator[Entry]:
     """The entries of a table with a header. How its columns were read is added to `notes`."""
     rows, headings = table.rows(), table.headings
     sample = list(islice(rows, SAMPLE_ROWS))
-    columns = _columns(sample, len(headings))
+    columns = _columns(sample)
     fields = match_columns(headings, HEADINGS)
     lists = _term_columns(headings, fields)
     fields.pop("term", None)
@@ -48,6 +51,10 @@ def read_table(table: Table, notes: list[Phrase]) -> Iterator[Entry]:
         if set(columns[index]) <= BOOLEANS.keys() and heading_key(headings[index]) in MODES:
             switches[index] = MODES[heading_key(headings[index])]
             lists.pop(index, None)
+        elif heading_key(headings[index]) in OTHER_HEADINGS and "allow" in columns[index]:
+            fields.setdefault(
+                "mode", index
+            )  # so that its other values are refused rather than its allowed rows flagged
         elif index not in lists and (field := _guess_field(columns[index])) in ("mode", "severity"):
             fields.setdefault(field, index)
     roles = {index: " ".join([*settings.values(), "term"]) for index, settings in lists.items()}
@@ -68,9 +75,8 @@ def read_table(table: Table, notes: list[Phrase]) -> Iterator[Entry]:
 
 def guess_fields(rows: Sequence[Row]) -> Fields:
     """The fields of rows with no header. There are none unless some column holds no terms, and at most two do."""
-    sample = rows[:SAMPLE_ROWS]
-    columns = _columns(sample, max(len(cells) for _, cells in sample))
-    kinds = {index: _guess_field(column) for index, column in enumerate(columns) if column}
+    columns = _columns(rows[:SAMPLE_ROWS])
+    kinds = {index: _guess_field(column) for index, column in sorted(columns.items())}
     if len(rows) > 1 and kinds and None not in kinds.values():
         kinds[min(kinds)] = None  # a term may itself be `spam`
     free = [index for index, kind in kinds.items() if kind is None]
@@ -111,10 +117,14 @@ def _term_columns(headings: Sequence[str], fields: Fields) -> dict[int, Settings
     return lists
 
 
-def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
+def _columns(rows: Sequence[Row]) -> dict[int, list[str]]:
     """The normalised cells of each column that are not empty."""
-    columns = zip_longest([""] * width, *(cells for _, cells in rows), fillvalue="")
-    return [[normalise(cell) for cell in column if cell.strip()] for column in columns]
+    columns = defaultdict(list)
+    for _, cells in rows:
+        for index, cell in enumerate(cells[:MOST_COLUMNS]):
+            if cell.strip():
+                columns[index].append(normalise(cell))
+    return columns
 
 
 def _guess_field(cells: list[str]) -> str | None:

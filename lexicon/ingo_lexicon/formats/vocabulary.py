@@ -28,11 +28,12 @@ OTHER_HEADINGS = frozenset(
 MODES = {
     word: mode
     for mode, words in {
-        Mode.ALWAYS: "always block blocked blocklist blacklist blacklisted black deny denied denylist ban banned flag"
-        " flagged forbidden prohibited bad ng delete remove warn alert 禁止 ブロック 拒否 不適切 常に 常時 削除 警告"
+        Mode.ALWAYS: "always block blocked blocklist blacklist blacklisted deny denied denylist ban banned flag"
+        " flagged forbidden prohibited bad ng delete remove warn alert timeout mute kick watch censor"
+        " 禁止 ブロック 拒否 不適切 常に 常時 削除 警告"
         " ブラックリスト 禁止リスト 拒否リスト",
         Mode.CONTEXT: "context 文脈 文脈次第",
-        Mode.ALLOW: "allow allowed allowlist whitelist whitelisted white permit permitted exempt except exception"
+        Mode.ALLOW: "allow allowed allowlist whitelist whitelisted permit permitted exempt except exception"
         " exceptions exclude excluded ignore ignored safe ok 許可 許容 除外 例外 ホワイトリスト 許可リスト 除外リスト",
         Mode.SEED: "seed シード",
     }.items()
@@ -59,7 +60,7 @@ _CATEGORY_WORDS = {
     " offensive toxic other スパム 詐欺 暴言 悪口 誹謗中傷 差別 性的 暴力 勧誘 荒らし その他".split(),
 }
 _LIST_NAME = re.compile(
-    r"(.*?)((?:key)?words?|terms?|phrases?|キーワード|ワード|用語|単語|語句|語)?(list|リスト|一覧)?"
+    r"(?:listof)?(.*?)((?:key)?words?|terms?|phrases?|キーワード|ワード|用語|単語|語句|語)?(list|リスト|一覧)?"
 )
 
 
@@ -79,8 +80,8 @@ def list_settings(name: str, *, bare: bool = True) -> Settings | None:
     kind, noun, suffix = _LIST_NAME.fullmatch(key).groups()  # type: ignore[union-attr]
     if not (bare or noun or suffix):
         return None
-    if kind in MODES:
-        return {} if MODES[kind] is Mode.ALWAYS else {"mode": MODES[kind].value}
+    if mode := MODES.get(kind) or MODES.get(key):
+        return {} if mode is Mode.ALWAYS else {"mode": mode.value}
     if is_category(kind):
         return {"category": kind}
     return {} if noun and not kind else None

@@ -50,7 +50,10 @@ def read_messages(path: Path | str, options: ReadOptions | None = None) -> Itera
 def open_file(path: Path | str, options: ReadOptions | None = None) -> Iterator["MessageFile"]:
     """Open a file or an export with the first reader that accepts it."""
     with Source(path, options) as source:
-        yield MessageFile(source, _third_party_reader(source) or _built_in_reader(source))
+        try:
+            yield MessageFile(source, _third_party_reader(source) or _built_in_reader(source))
+        except RecursionError:  # JSON that could be parsed, but not walked
+            raise BadFile(source.part, "the JSON is nested too deeply") from None
 
 
 class MessageFile:

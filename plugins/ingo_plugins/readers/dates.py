@@ -42,10 +42,12 @@ def parse_time(value: object, order: DateOrder | None = None, zone: tzinfo | Non
             return None
         elif _NUMBER.fullmatch(text):
             time = _from_number(float(text))
-        elif _ELAPSED.fullmatch(text) or (
-            (time := _from_text(text, order)).year == _NO_DATE.year and (":" in text or "時" in text)
-        ):
+        elif _ELAPSED.fullmatch(text):
             return None
+        else:
+            time = _from_text(text, order)
+            if time.year == _NO_DATE.year and not text.isdecimal():
+                return None
         if not 1970 <= time.year < 3000:
             raise ValueError
     except (ValueError, ArithmeticError):

@@ -20,6 +20,7 @@ HEADINGS = {
     for field, keys in {
         "text": "text message content body comment messagetext 本文 メッセージ 内容 テキスト contents messagecontent"
         " messagebody commenttext fulltext msg messages comments post tweet utterance sentence chat"
+        " chatmessage chattext posttext postcontent tweettext"
         " メッセージ本文 メッセージ内容 投稿内容 投稿本文 発言内容 コメント内容 コメント本文 チャット内容 トーク内容"
         " 発言 投稿 コメント 書き込み 文章 チャット",
         "id": "id messageid msgid postid commentid tweetid メッセージid 投稿id コメントid",

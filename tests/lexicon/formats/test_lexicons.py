@@ -65,6 +65,7 @@ def test_lists(text, name, texts):
         (CLEAN + "野菜,drugs,always\n", "a.csv", "line 5: '野菜' is always here, but context on line 2"),
         ("term,severity\nweed,9\n", "a.csv", "line 2: '9' is not a severity"),
         ("a\tb\tc\nd\te\tf\n", "a.txt", "line 1: a table needs a header"),
+        ("word,list\na,allow\nb,later\nc,maybe\n", "a.csv", "line 3: 'later' is not a mode"),
         ("weed;always\npot;alway\n", "a.txt", "line 2: 'alway' is not a mode"),
         ("weed\nwell, well\n", "a.txt", "line 2: is this one term or several?"),
         ('{"keyword_filter": ["a", "b"]}', "a.json", "this is JSON"),
@@ -130,6 +131,9 @@ def summary(data, name):
         ("単語,処理\n大麻,禁止\n大麻比古,許可\n", "大麻, 大麻比古/allow"),
         ("word,allowed\nweed,no\nsea weed,yes\n", "weed, sea weed/allow"),
         ("word,blocked\nweed,TRUE\nsea weed,FALSE\n", "weed, sea weed/allow"),
+        ("word,action\nweed,timeout\nsea weed,ignore\n", "weed, sea weed/allow"),
+        ("word,group\nfoo,white\n", "foo/white"),
+        ("List of banned words\nweed  # seen in May\nWhite list\nsea weed\n", "weed, sea weed/allow"),
         ("word,reviewed\nweed,ok\n", "weed"),
         ("block,allow\nweed,sea weed\npot,\n", "weed, sea weed/allow, pot"),
         ("NGワード,許可ワード,メモ\n大麻,大麻比古,神社\n", "大麻, 大麻比古/allow"),
@@ -164,6 +168,11 @@ def test_a_workbook():
     assert summary(book, "a.xlsx") == "420/context, sea weed/allow, well, well/allow"
     assert summary(workbook(Sheet1=[["weed", "drugs"], ["pot", ""]]), "a.xlsx") == "weed/drugs, pot"
     assert summary(workbook(Sheet1=[["NGワード"], ["大麻、裏垢"]]), "a.xlsx") == "大麻, 裏垢"
+
+
+def test_a_stray_cell_is_refused_before_its_sheet_fills_the_memory():
+    with pytest.raises(BadFile, match="spans over 5,000,000 cells"):
+        parse_lexicon(workbook(Sheet=[["word"], *[[]] * 9_999, [None] * 999 + ["stray"]]), "a.xlsx")
 
 
 def test_an_import_says_how_it_read_the_file():

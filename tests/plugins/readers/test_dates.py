@@ -40,7 +40,7 @@ def test_no_date_is_guessed(written):
 
 @pytest.mark.parametrize(
     "written",
-    ["09:30", "9:30:15.2", "9:30 PM", "午後9:30", "21時30分", "125:07", "-0:05", 0.375, "1/31 9:30", "Jan 5 9:30"],
+    ["09:30", "9:30:15.2", "9:30 PM", "午後9:30", "21時30分", "125:07", "-0:05", 0.375, "1/31 9:30", "1月31日"],
 )
 def test_a_time_without_a_full_date_is_none(written):
     assert parse_time(written) is None
