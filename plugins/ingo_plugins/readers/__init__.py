@@ -86,7 +86,8 @@ class MessageFile:
             raise BadFile(
                 self.source.name,
                 "this is a Discord export, and Discord's developer policy (rule 21) forbids training on messages "
-                "without its permission. If you have that permission, set INGO_DISCORD_TRAINING_PERMISSION=true",
+                "without its permission. If you have that permission, set INGO_DISCORD_TRAINING_PERMISSION=true; "
+                "or use `ingo learn --frozen`, which fits nothing",
             )
 
     def notes(self) -> list[str]:
@@ -98,6 +99,7 @@ class MessageFile:
 
     def _skipped(self) -> list[str]:
         counts = "; ".join(f"{what}: {count:,}" for what, count in self.source.skipped.most_common() if count)
+        counts = "".join(letter if letter.isprintable() else " " for letter in counts)  # it names folders and sheets
         return [f"Skipped {counts}."] if counts else []
 
 
