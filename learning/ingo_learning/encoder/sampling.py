@@ -15,13 +15,14 @@ from ingo_learning.packs.labelled import Row
 from ingo_lexicon.text.folding import fold
 
 # All set by hand.
-_EASY = 0.15  # added to each row's difficulty, which is from 0 to 1, so that easy rows are seen too
-_SHORT = 16  # tokens; longer rows are drawn less often
+_EASY = 0.12  # added to each row's difficulty, which is from 0 to 1, so that easy rows are seen too
+_EASY_CHAT = 0.3  # the same for the sources of ordinary chat, on which false alarms cost most
+_CHAT = ("conversation", "en-chat", "en-chat unlabelled")
+_SHORT = 16  # tokens in the longest innocent sentence that is added to a row
 _NEIGHBOURS = 4  # consecutive rows that stay together, so that a batch holds both sides of a contrast
-_SENTENCE_SHARE, _FACE_SHARE, _MENTION_SHARE, _PUNCTUATION_SHARE, _MISSPELT_SHARE = 0.13, 0.04, 0.04, 0.3, 0.1
+_SENTENCE_SHARE, _FACE_SHARE, _MENTION_SHARE, _PUNCTUATION_SHARE, _MISSPELT_SHARE = 0.08, 0.04, 0.04, 0.3, 0.1
 
-_FACES = ("(ツ)", "¯\\_(ツ)_/¯", "(´・ω・`)", "(^^)", "(>_<)", "(╯°□°)╯", "m(_ _)m", "(*´ω`*)", "( ͡° ͜ʖ ͡°)", "orz")
-_EMOJI = (":)", ":(", ":D", "xD", "<3", ":smile:", "😂", "😊", "🙏", "👍", "💀", "😭", "🔥", "✨")
+_FACES = ("(^^)", "m(_ _)m", "orz", ":)", ":(", ":D", "xD", "<3", "😂", "😊", "🙏", "👍", "💀", "😭", "🔥", "✨")
 _MENTIONS = ("@alex", "@mika_22", "@user", "@たろう", "@kenji", "<@80351110224678912>", "<@U02AB3CDE>", ">>12")
 _ENDINGS = {"en": ("", ".", ".", "!", "..."), "ja": ("", "。", "。", "！", "…")}
 _LEET = str.maketrans("aeio", "4310")
@@ -42,7 +43,8 @@ class Sampler:
         tokens = [tokenizer.ids(model_input(row.text)) for row in rows]
         lengths = np.array([len(ids) + 2 for ids in tokens])
         weights = np.array([row.weight for row in rows])
-        rates = weights * (_EASY + _difficulty(rows, tokens)) * np.minimum(_SHORT / lengths, 1) ** 0.5
+        floors = np.array([_EASY_CHAT if row.source in _CHAT else _EASY for row in rows])
+        rates = weights * (floors + _difficulty(rows, tokens)) / np.sqrt(lengths)
         self._rates = rates / (rates @ lengths)
         self._innocent: dict[str, list[str]] = {}
         for row, length in zip(rows, lengths, strict=True):
@@ -69,7 +71,13 @@ def augment(text: str, language: str, innocent: Sequence[str], rng: random.Rando
         text = _misspell(text, rng)
     if rng.random() < _PUNCTUATION_SHARE and not text.endswith(("?", "？")):
         text = text.rstrip(".。!！ ") + rng.choice(_ENDINGS[language])
-    for share, additions in ((_SENTENCE_SHARE, innocent), (_FACE_SHARE, _FACES + _EMOJI), (_MENTION_SHARE, _MENTIONS)):
+    extras = (
+        (_SENTENCE_SHARE, innocent),
+        (_SENTENCE_SHARE, innocent),
+        (_FACE_SHARE, _FACES),
+        (_MENTION_SHARE, _MENTIONS),
+    )
+    for share, additions in extras:
         if rng.random() < share:
             text = " ".join(rng.sample((text, rng.choice(additions)), 2))
     return text
