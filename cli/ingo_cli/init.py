@@ -31,6 +31,7 @@ def init(
 
     In a terminal it asks for the tokens. It never changes a file that exists.
     """
+    from ingo_bot.commands import SIGNATURES
     from ingo_bot.settings import Settings, load_settings
 
     if new := not (config.exists() and config.stat().st_size):
@@ -58,7 +59,8 @@ def init(
 
     manifest_file = config.with_name("slack-manifest.json")
     if not manifest_file.exists():
-        manifest_file.write_text(json.dumps(manifest(chosen), ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
+        written = json.dumps(manifest(SIGNATURES, chosen), ensure_ascii=False, indent=2)
+        manifest_file.write_text(written + "\n", encoding="utf-8")
     _section("Slack", text("slack", apps=APPS, manifest=manifest_file))
     if token("slack_bot_token"):
         token("slack_app_token")

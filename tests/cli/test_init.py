@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from fakes import discord as d
 from ingo_bot.settings import Settings, load_settings
 from ingo_cli.app import build_app
-from ingo_plugins.discord.permissions import REQUIRED
+from ingo_plugins.discord.permissions import OPTIONAL, REQUIRED
 from ingo_plugins.slack.manifest import SCOPES
 
 
@@ -19,7 +19,7 @@ def test_init_writes_settings_a_manifest_and_an_invite_link(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     result = init("--language", "ja", INGO_DISCORD_TOKEN=d.TOKEN)
     assert (
-        f"client_id={d.APP}&scope=bot&permissions={Permissions(**dict.fromkeys(REQUIRED, True)).value}\n"
+        f"client_id={d.APP}&scope=bot&permissions={Permissions(**dict.fromkeys(REQUIRED | OPTIONAL, True)).value}\n"
         in result.output
     )
     assert "第 21 項" in result.output

@@ -2,11 +2,23 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from discord.utils import time_snowflake
+
 from drivers.driver import Driver
 from fakes import discord as d
 from fakes import discord_limits
 from fakes.loopback import Shown, until
+from ingo_bot.commands import SIGNATURES
 from ingo_plugins.discord.standalone import StandaloneDiscord
+
+COMMAND_COUNT = len({s.root for s in SIGNATURES}) + 1 + sum(bool(s.menu) for s in SIGNATURES)  # roots and menus
+
+
+class Quick(StandaloneDiscord):
+    def new_client(self):
+        client = super().new_client()
+        client.before_identify_hook = lambda *_, **__: asyncio.sleep(0)  # five seconds between shards
+        return client
 
 
 class Discord(Driver):
@@ -15,19 +27,18 @@ class Discord(Driver):
 
     def __init__(self, folder):
         super().__init__(folder)
-        self.fake, self._ids, self.locale = d.FakeDiscord(), {}, "en-US"
+        self.fake, self._ids, self.locale = d.FakeDiscord(), {"owner": d.OWNER}, "en-US"
         for name in ("general", "market", "kitchen", "garden", "games"):
             self.fake.add_channel(self.channel(name), name)
         self.fake.add_channel(self.channel("mods"), "mods", private=True)
-        self.fake.add_channel(self.channel("abroad"), "abroad", d.OTHER_SERVER)
+        self.fake.add_channel(self.channel("abroad"), "abroad", d.OTHER_SERVER, private=True)
 
     def new_platform(self):
-        platform = StandaloneDiscord(d.TOKEN, guild_ready_timeout=0.02)
-        platform.client.before_identify_hook = lambda *_, **__: asyncio.sleep(0)  # five seconds between shards
-        return platform
+        self.fake.commands.clear()
+        return Quick(d.TOKEN, guild_ready_timeout=0.02)
 
     def is_connected(self):
-        return self.platform.started.is_set()
+        return self.platform.is_connected() and len(self.fake.commands) >= COMMAND_COUNT
 
     async def delivered(self):
         await self.fake.delivered()
@@ -41,12 +52,26 @@ class Discord(Driver):
 
     def user(self, name):
         if name not in self._ids:
-            self._ids[name] = str(2000 + len(self._ids))
+            made = datetime.now(UTC) if name.startswith("new") else datetime(2020, 1, 1, tzinfo=UTC)
+            self._ids[name] = str(time_snowflake(made) + len(self._ids))
             self.fake.add_member(self._ids[name], name, ["admins"] if name.startswith("mod") else [])
+            if name.startswith("new"):
+                self.fake.members[self._ids[name]]["joined_at"] = made.isoformat()
         return self._ids[name]
 
     def role(self, name):
         return d.ROLES[name]
+
+    async def add_private_channel(self, name, *readers):
+        """Only the bot and these people can read it."""
+        allowed = [d.overwrite(id, True) for id in (d.ROLES["bot"], *map(self.user, readers))]
+        channel = self.fake.add_channel(self.channel(name), name)
+        await self.set_overwrites(name, d.overwrite(channel["guild_id"], False), *allowed, event="CHANNEL_CREATE")
+
+    async def set_overwrites(self, name, *overwrites, event="CHANNEL_UPDATE"):
+        channel = self.fake.channels[self.channel(name)]
+        channel["permission_overwrites"] = list(overwrites)
+        await self._emit(event, self.fake.as_the_bot_sees(channel))
 
     def mention(self, name):
         return f"<@{self.user(name)}>"
@@ -75,6 +100,12 @@ class Discord(Driver):
 
     async def say_directly(self, user, text):
         await self._emit("MESSAGE_CREATE", self.fake.message(f"7{self.user(user)}", self.user(user), text))
+
+    async def say_mentioning(self, user, users, roles=()):
+        await self.say(user, " ".join([*map(self.mention, users), *(f"<@&{self.role(role)}>" for role in roles)]))
+
+    def attaching(self, name, size):
+        return {"attachments": [self.fake.attachment(name, bytes(size)) | {"content_type": "image/png"}]}
 
     def carrying(self, kind, text):
         """What to add to a message for it to carry the text in this way."""
@@ -128,10 +159,10 @@ class Discord(Driver):
 
     async def send_command(self, name, by, where, arguments, *, focused=None):
         """As a client does, from the command that the bot registered."""
-        node, path = self.fake.commands["ingo"], []
+        node, path = self.fake.commands[root := self._signature(name).root], []
         for word in name.split():
             path.append(node := next(option for option in node["options"] if option["name"] == word))
-        types, resolved, options = {option["name"]: option["type"] for option in node["options"]}, {}, []
+        types, resolved, options = {option["name"]: option["type"] for option in node.get("options", [])}, {}, []
         for key, value in arguments.items():
             if (kind := self._kinds(name)[key]) == "file":
                 file = self.fake.attachment(*value)
@@ -141,7 +172,7 @@ class Discord(Driver):
             options.append({"name": key, "type": types[key], "value": value, "focused": key == focused})
         for step in reversed(path):
             options = [{"name": step["name"], "type": step["type"], "options": options}]
-        data = {"id": "1", "name": "ingo", "type": 1, "options": options, "resolved": resolved}
+        data = {"id": "1", "name": root, "type": 1, "options": options, "resolved": resolved}
         return await self.fake.interact(4 if focused else 2, data, self.user(by), self.channel(where), self.locale)
 
     async def send_click(self, button, by, channel):
@@ -153,6 +184,13 @@ class Discord(Driver):
         [menu] = [command for command in self.fake.commands.values() if command["type"] == 3]
         data = {"id": "2", "name": menu["name"], "type": 3, "target_id": id, "resolved": {"messages": {id: message}}}
         return await self.fake.interact(2, data, self.user(by), message["channel_id"], self.locale)
+
+    async def send_menu(self, label, message, by):
+        author, channel = (self.fake.messages[message][key] for key in ("author", "channel_id"))
+        assert self.fake.commands[label]["type"] == 2
+        data = {"id": "3", "name": label, "type": 2, "target_id": author["id"]}
+        data["resolved"] = {"users": {author["id"]: author}}
+        return await self.fake.interact(2, data, self.user(by), channel, self.locale)
 
     def read(self, answers):
         assert answers, "the interaction was never acknowledged"

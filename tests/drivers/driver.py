@@ -14,9 +14,13 @@ _HANDLERS = ("discord.py: on_", "CommandTree-invoker", "ingo: slack")
 
 
 class Driver:
-    """People and channels go by name and appear when first named. `mod` and `mod2` are admins; `mods` is private."""
+    """People and channels go by name and appear when first named. `mod` and `mod2` are admins; `mods` is private.
+
+    `new`, `new2` and so on have just joined.
+    """
 
     fake = None
+    beside = ()  # other platforms for the same bot
     errors_expected = False
 
     def __init__(self, folder):
@@ -27,7 +31,7 @@ class Driver:
     async def start(self):
         self.platform = self.new_platform()
         settings = Settings(data_dir=self.folder, **self.settings)
-        bot = Bot(settings, [self.platform], clock=self.now, executor=self.executor)
+        bot = Bot(settings, [self.platform, *self.beside], clock=self.now, executor=self.executor)
         self.bot = await self._stack.enter_async_context(bot)
         self.running = asyncio.create_task(self.bot.run())
         self._stack.push_async_callback(self._cancel)
@@ -79,6 +83,10 @@ class Driver:
     async def report(self, id, by="ben"):
         return await self._answer(self.send_report(id, by))
 
+    async def menu(self, label, message, by="mod"):
+        """Choose from the menu of a message's author."""
+        return await self._answer(self.send_menu(label, message, by))
+
     @property
     def alerts(self):
         return self.fake.posted(self.channel("mods"))
@@ -104,5 +112,8 @@ class Driver:
             with suppress(asyncio.CancelledError):
                 await self.running
 
+    def _signature(self, name):
+        return COMMANDS[name].signature
+
     def _kinds(self, name):
-        return {option.name: option.kind for option in COMMANDS[name].signature.options}
+        return {option.name: option.kind for option in self._signature(name).options}

@@ -6,6 +6,8 @@ from drivers.driver import Driver
 from fakes import slack as s
 from fakes import slack_limits
 from fakes.loopback import Shown, until
+from ingo_bot.commands import SIGNATURES
+from ingo_plugins.slack.manifest import manifest
 from ingo_plugins.slack.standalone import StandaloneSlack
 
 
@@ -16,17 +18,17 @@ class Slack(Driver):
     def __init__(self, folder):
         super().__init__(folder)
         self.fake, self.user_token, self._envelopes, self._ids = s.FakeSlack(), s.USER_TOKEN, [], {}
-        self.fake.installer = self.user("mod")
         self.fake.groups[self.role("helpers")] = []
         self.channel("general")
         self.channel("mods")
+        self.fake.installer = self.user("mod")
 
     def new_platform(self):
         self.fake.sockets.clear()
         return StandaloneSlack(s.BOT_TOKEN, s.APP_TOKEN, self.user_token)
 
     def is_connected(self):
-        return self.fake.sockets
+        return self.fake.sockets and self.platform.is_connected()
 
     async def delivered(self):
         while self._envelopes:
@@ -40,16 +42,23 @@ class Slack(Driver):
     def channel(self, name):
         if name not in self._ids:
             self._ids[name] = id = f"C{len(self._ids)}"
-            self.fake.channels[id] = {"id": id, "name": name, "is_private": name == "mods"}
+            self.fake.add_channel(id, name, s.BOT_USER, is_private=name == "mods")
         return self._ids[name]
 
     def user(self, name):
         if (id := f"U{name.upper()}") not in self.fake.users:
             self.fake.add_user(id, name, is_admin=name.startswith("mod"))
+            self.fake.members[self.channel("mods")] += [id] * name.startswith("mod")
         return id
 
     def role(self, name):
         return f"S{name.upper()}"
+
+    async def add_private_channel(self, name, *readers):
+        """Only the bot and these people can read it."""
+        self.fake.add_channel(self.channel(name), name, s.BOT_USER, *map(self.user, readers), is_private=True)
+        for user in self.fake.members[self.channel(name)]:
+            await self.emit({"type": "member_joined_channel", "channel": self.channel(name), "user": user})
 
     def mention(self, name):
         return f"/team/{self.user(name)})"
@@ -63,6 +72,8 @@ class Slack(Driver):
         await self.emit({"type": "user_change", "user": self.fake.users[self.user(user)]})
 
     async def send(self, user, text, channel="general", **extra):
+        if user and user.startswith("new") and f"U{user.upper()}" not in self.fake.users:
+            await self.emit({"type": "team_join", "user": self.fake.users[self.user(user)]})
         message = self.fake.message(self.channel(channel), user and self.user(user), escape(text, quote=False), **extra)
         self._envelopes.append(await self.fake.event(message))
         return message["ts"]
@@ -75,6 +86,13 @@ class Slack(Driver):
 
     async def say_directly(self, user, text):
         await self.emit(self.fake.message("D1", self.user(user), text, channel_type="im"))
+
+    async def say_mentioning(self, user, users, roles=()):
+        words = [*(f"<@{self.user(name)}>" for name in users), *(f"<!subteam^{self.role(r)}|@{r}>" for r in roles)]
+        await self.emit(self.fake.message(self.channel("general"), self.user(user), " ".join(words)))
+
+    def attaching(self, name, size):
+        return {"subtype": "file_share", "files": [self.fake.file(name, bytes(size)) | {"mimetype": "image/png"}]}
 
     def carrying(self, kind, text):
         return {
@@ -128,7 +146,7 @@ class Slack(Driver):
                 words.append(f"{key}:{forms[kind].format(getattr(self, kind)(value))}")
             elif kind != "file":
                 words.append(f"{key}:“{escape(str(value), quote=False)}”")
-        answers = await self.type_command(" ".join(words), by, where)
+        answers = await self.type_command(" ".join(words), by, where, command=f"/{self._signature(name).root}")
         if "file" in arguments:
             await self.handled()
             state = {"values": {"file": {"file": {"files": [self.fake.file(*arguments["file"])]}}}}
@@ -149,8 +167,14 @@ class Slack(Driver):
         return await self.fake.interact("interactive", click | self._who(by))
 
     async def send_report(self, id, by):
+        return await self.send_menu("Report to moderators", id, by)
+
+    async def send_menu(self, label, id, by):
         message = self.fake.messages[id]
-        shortcut = {"type": "message_action", "callback_id": "ingo_report", "message": message}
+        [callback] = [
+            each["callback_id"] for each in manifest(SIGNATURES)["features"]["shortcuts"] if each["name"] == label
+        ]
+        shortcut = {"type": "message_action", "callback_id": callback, "message": message}
         return await self.fake.interact(
             "interactive", shortcut | {"channel": {"id": message["channel"]}} | self._who(by)
         )

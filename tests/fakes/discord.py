@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import reduce
+from operator import or_
 
 import discord
 import yarl
@@ -19,8 +21,9 @@ from ingo_plugins.discord.permissions import PERMISSIONS
 TOKEN = "OTAw.not.real"  # begins with the application's id, as real ones do
 APP, OWNER = "900", "1"
 SERVER, OTHER_SERVER = str(100 << 22), str(101 << 22)  # on different shards of two
-ROLES = {"bot": "10", "admins": "11", "helpers": "12"}
-VIEW, MANAGE_SERVER = 1 << 10, 1 << 5
+ROLES = {name: str(10**17 + rank) for rank, name in enumerate(["members", "helpers", "bot", "admins"])}  # lowest first
+KICK, BAN, MANAGE_SERVER, VIEW = 1 << 1, 1 << 2, 1 << 5, 1 << 10
+OBFUSCATED = 1 << 17
 MESSAGE_CONTENT = 1 << 19
 JOINED = "2026-01-01T00:00:00+00:00"
 
@@ -28,6 +31,12 @@ JOINED = "2026-01-01T00:00:00+00:00"
 class Refusal(Exception):
     def __init__(self, status, code=0, **details):
         self.status, self.body = status, {"message": "refused", "code": code, **details}
+
+
+def overwrite(id, views):
+    """Allow or deny View Channel to a role or a member."""
+    is_role = id in (SERVER, OTHER_SERVER, *ROLES.values())
+    return {"id": id, "type": 0 if is_role else 1, "allow": str(VIEW * views), "deny": str(VIEW * (not views))}
 
 
 def reply(data, status=200, headers=None):
@@ -44,6 +53,11 @@ class FakeDiscord(Service):
         self.servers = {SERVER: "Garden", OTHER_SERVER: "Elsewhere"}
         self.unavailable = set()
         self.permissions = sum(PERMISSIONS.values())
+        self.granted = {"@everyone": VIEW, "members": VIEW, "helpers": 0, "admins": VIEW | KICK | BAN | MANAGE_SERVER}
+        self.logins = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
+        self.bans, self.kicked, self.invites = {}, [], {}  # bans give the seconds purged; invites, their server
+        self.users = {}  # those who have left too
+        self.headers = {}  # sent with every answer
         self.channels, self.members, self.messages, self.rules, self.commands, self.files = {}, {}, {}, {}, {}, {}
         self.answers = {}  # interaction token -> the callback, then each follow-up
         self.timeouts, self.closed_dms = {}, set()
@@ -52,6 +66,7 @@ class FakeDiscord(Service):
         self.sockets, self.frames = {}, []
         self._ids, self._sequence, self._beats = itertools.count(), itertools.count(1), {}
         self.add_member(APP, "ingo", ["bot"], bot=True)
+        self.add_member(OWNER, "owner")
 
     async def start(self, patch=setattr):
         await self.serve(
@@ -75,20 +90,27 @@ class FakeDiscord(Service):
             "avatar": None,
             "bot": bot,
         }
+        self.users[id] = user
         self.members[id] = {"user": user, "roles": [ROLES[role] for role in roles], "joined_at": JOINED, "flags": 0}
 
     def add_channel(self, id, name, server=SERVER, type=0, *, private=False, **extra):
-        hidden = [{"id": server, "type": 0, "allow": "0", "deny": str(VIEW)}]
-        hidden += [{"id": ROLES[role], "type": 0, "allow": str(VIEW), "deny": "0"} for role in ("bot", "admins")]
+        hidden = [overwrite(server, False), *(overwrite(ROLES[role], True) for role in ("bot", "admins"))]
         self.channels[id] = {"id": id, "name": name, "type": type, "position": 0, "guild_id": server}
         self.channels[id] |= {"permission_overwrites": hidden if private else [], **extra}
         return self.channels[id]
 
-    def add_thread(self, name, parent, owner):
+    def add_thread(self, name, parent, owner, type=11):
         state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": JOINED}
         counts = {"message_count": 0, "member_count": 1}
         return self.add_channel(
-            self.new_id(), name, type=11, parent_id=parent, owner_id=owner, thread_metadata=state, **counts
+            self.new_id(),
+            name,
+            type=type,
+            members=[owner],
+            parent_id=parent,
+            owner_id=owner,
+            thread_metadata=state,
+            **counts,
         )
 
     def message(self, channel, author, content, **extra):
@@ -112,18 +134,43 @@ class FakeDiscord(Service):
             limits.shown(m) for m in self.messages.values() if (m["channel_id"], m["author"]["id"]) == (channel, APP)
         ]
 
+    def held(self, user):
+        """A member's permissions in the server."""
+        if user == OWNER:
+            return discord.Permissions.all().value
+        granted = self.granted | {"bot": self.permissions}
+        own = [granted[name] for name, id in ROLES.items() if id in self.members[user]["roles"]]
+        return reduce(or_, own, granted["@everyone"])
+
+    def can_view(self, user, channel):
+        """By Discord's order of overwrites: @everyone's, then the roles', where allowing wins, then the member's."""
+        if "thread_metadata" in channel:
+            return self.can_view(user, self.channels[channel["parent_id"]])
+        views = bool(self.held(user) & VIEW)
+        for ids in [channel["guild_id"]], self.members[user]["roles"], [user]:
+            if found := [entry for entry in channel["permission_overwrites"] if entry["id"] in ids]:
+                views = any(int(entry["allow"]) & VIEW for entry in found)
+        return views or user == OWNER
+
+    def as_the_bot_sees(self, channel):
+        if self.can_view(APP, channel):
+            return channel
+        placeholders = {"name": "___hidden___", "permission_overwrites": [overwrite(channel["guild_id"], False)]}
+        return channel | placeholders | {"flags": OBFUSCATED}
+
     def server(self, id):
-        granted = {"bot": self.permissions, "admins": MANAGE_SERVER, "helpers": 0}
-        roles = [{"id": id, "name": "@everyone", "permissions": str(VIEW), "position": 0}]
-        roles += [
-            {"id": ROLES[name], "name": name, "permissions": str(granted[name]), "position": position}
-            for position, name in enumerate(["helpers", "bot", "admins"], 1)
+        granted = self.granted | {"bot": self.permissions}
+        roles = [
+            {"id": ROLES.get(name, id), "name": name, "permissions": str(granted[name]), "position": position}
+            | ({"managed": True, "tags": {"bot_id": APP}} if name == "bot" else {})
+            for position, name in enumerate(["@everyone", *ROLES])
         ]
         here = [channel for channel in self.channels.values() if channel["guild_id"] == id]
         return {
             **{"id": id, "name": self.servers[id], "owner_id": OWNER, "roles": roles, "members": [self.members[APP]]},
-            "channels": [channel for channel in here if channel["type"] != 11],
-            "threads": [c for c in here if c["type"] == 11 and not c["thread_metadata"]["archived"]],
+            "member_count": len(self.members),
+            "channels": [self.as_the_bot_sees(channel) for channel in here if "thread_metadata" not in channel],
+            "threads": [c for c in here if not c.get("thread_metadata", {"archived": True})["archived"]],
         }
 
     def shard_of(self, server):
@@ -148,9 +195,8 @@ class FakeDiscord(Service):
         interaction = {"id": id, "application_id": APP, "type": type, "token": id, "version": 1, "data": data}
         interaction |= {"locale": locale, "attachment_size_limit": 10 << 20, **extra}
         if channel in self.channels:
-            held = VIEW | (MANAGE_SERVER if ROLES["admins"] in member["roles"] else 0)
             interaction |= {"guild_id": self.channels[channel]["guild_id"], "channel": self.channels[channel]}
-            interaction["member"] = member | {"permissions": str(held)}
+            interaction["member"] = member | {"permissions": str(self.held(user))}
         else:
             interaction |= {"user": member["user"], "channel": {"id": channel, "type": 1, "recipients": []}}
         self.answers[id] = []
@@ -215,8 +261,10 @@ class FakeDiscord(Service):
         if name == "POST channels/_/messages" and "guild_id" in result:
             with suppress(ConnectionError):
                 await self.emit("MESSAGE_CREATE", result)  # the bot hears its own posts
+        if name == "PATCH channels/_" and "thread_metadata" not in result:
+            await self.emit("CHANNEL_UPDATE", result)
         await asyncio.sleep(self.latency)
-        return web.Response(status=204) if result is None else reply(result)
+        return web.Response(status=204) if result is None else reply(result, headers=self.headers)
 
     def _route(self, method, path, body):
         match method, path:
@@ -227,14 +275,19 @@ class FakeDiscord(Service):
                 owner = self.members[APP]["user"]
                 return about | {"bot_public": False, "bot_require_code_grant": False, "owner": owner, "verify_key": ""}
             case "GET", ["gateway", "bot"]:
-                return {"url": f"ws://{self.host}/gateway", "shards": self.shards, "session_start_limit": {}}
+                return {"url": f"ws://{self.host}/gateway", "shards": self.shards, "session_start_limit": self.logins}
             case "GET", ["users", "@me", "guilds"]:
                 return [
                     {"id": id, "name": name, "permissions": str(self.permissions)} for id, name in self.servers.items()
                 ]
             case "POST", ["users", "@me", "channels"]:
-                user = self.members[str(body["recipient_id"])]["user"]
+                user = self.users[str(body["recipient_id"])]
                 return {"id": f"7{user['id']}", "type": 1, "recipients": [user]}
+            case "GET", ["invites", code] if code in self.invites:
+                server = {"id": self.invites[code], "name": "a server", "features": []}
+                return {"code": code, "guild": server, "channel": {"id": "5", "name": "welcome", "type": 0}}
+            case "GET", ["invites", _]:
+                raise Refusal(404, 10006)
             case "POST", ["applications", _, "commands"]:
                 return self._register(body)
             case "PUT", ["applications", _, "commands"]:
@@ -253,6 +306,7 @@ class FakeDiscord(Service):
     def _register(self, command):
         limits.check_command(command)
         self.commands[command["name"]] = command
+        expect(sum(each["type"] == command["type"] for each in self.commands.values()) <= 15, "over 15 menus")
         return {"description": "", **command, "id": self.new_id(), "application_id": APP}
 
     def _answer(self, method, path, body):
@@ -263,36 +317,62 @@ class FakeDiscord(Service):
             answers.append(body)
             return {"interaction": {"id": path[0], "type": 2}}
         expect(answers, "a follow-up before the first response")
-        if method == "POST":
+        if method != "DELETE":
             limits.check_message(body)
-            expect(body.get("flags", 0) & 64, "an answer that everyone can see")
+            is_thinking = answers[0]["type"] == 5 and len(answers) == 1
+            expect(is_thinking == (method == "PATCH"), "only the first answer to a command edits the original")
+            private = answers[0].get("data", {}) if is_thinking else body
+            expect(private.get("flags", 0) & 64, "an answer that everyone can see")
             answers.append(body)
             return self.messages.pop(self.message("0", APP, "")["id"])
         return None
 
     def _in_channel(self, method, channel, path, body):
-        is_direct = channel.startswith("7") and channel[1:] in self.members
+        is_direct = channel.startswith("7") and channel[1:] in self.users
         if channel not in self.channels and not is_direct:
             raise Refusal(404, 10003)
+        expect(is_direct or self.can_view(APP, self.channels[channel]), "a 403 that was foreseeable")
+        here = [message for message in self.messages.values() if message["channel_id"] == channel]
         match method, path:
-            case "GET" | "PATCH", []:
-                self.channels[channel] |= {"name": body["name"]} if body else {}
+            case "GET", []:
                 return self.channels[channel]
+            case "PATCH", []:
+                self._needs("manage_threads" if "thread_metadata" in self.channels[channel] else "manage_channels")
+                expect(0 <= body.get("rate_limit_per_user", 0) <= 21_600, "a slow mode of over six hours")
+                self.channels[channel] |= body
+                return self.channels[channel]
+            case "GET", ["thread-members", id] if id in self.channels[channel]["members"]:
+                return {"id": channel, "user_id": id, "join_timestamp": JOINED, "flags": 0}
+            case "GET", ["thread-members", _]:
+                raise Refusal(404, 10007)
+            case "POST", ["messages", "bulk-delete"]:
+                self._needs("manage_messages")
+                ids = list(map(str, body["messages"]))
+                expect(2 <= len(set(ids)) == len(ids) <= 100, "repeated ids, or not 2 to 100 of them")
+                oldest = discord.utils.snowflake_time(min(map(int, ids)))
+                expect(datetime.now(UTC) - oldest < timedelta(14), "a message of over two weeks")
+                for message in (message for message in here if message["id"] in ids):
+                    del self.messages[message["id"]]
+                return None
             case "POST", ["messages"]:
                 if is_direct and channel[1:] in self.closed_dms:
                     raise Refusal(403, 50007)
+                if is_direct and channel[1:] not in self.members:
+                    raise Refusal(403, 50278)
                 if delay := self.wait_needed(channel):
                     raise Refusal(429, retry_after=delay)
                 if body.get("embeds"):  # a host bot's own plain messages are its own affair
                     limits.check_message(body)
                 if not (body.get("enforce_nonce") and body["nonce"] in self.nonces):
-                    content = {key: body[key] for key in ("embeds", "components") if key in body}
+                    content = {key: body[key] for key in ("embeds", "components", "allowed_mentions") if key in body}
                     self.nonces[body.get("nonce")] = self.message(channel, APP, body.get("content") or "", **content)
                 return self.nonces[body.get("nonce")]
-            case "GET", ["messages"]:  # those just after an id, newest first
+            case "GET", ["messages"]:  # those just after or before an id, newest first
                 self._needs("read_message_history")
-                here = [m for m in self.messages.values() if m["channel_id"] == channel]
-                return [m for m in here if int(m["id"]) > int(body["after"])][: int(body["limit"])][::-1]
+                expect(1 <= (limit := int(body["limit"])) <= 100, "a page of over 100")
+                if "after" in body:
+                    return [m for m in here if int(m["id"]) > int(body["after"])][:limit][::-1]
+                return [m for m in here if int(m["id"]) < int(body["before"])][-limit:][::-1]
             case _, ["messages", id] if self.messages.get(id, {}).get("channel_id") != channel:
                 raise Refusal(404, 10008)
             case "PATCH", ["messages", id]:
@@ -317,12 +397,32 @@ class FakeDiscord(Service):
                 return self.members[id]
             case "PATCH", ["members", id]:
                 self._needs("moderate_members")
-                expect(id != OWNER and ROLES["admins"] not in self.members[id]["roles"], "a 403 that was foreseeable")
+                self._needs_rank(id)
                 end = body["communication_disabled_until"]
                 expect(not end or datetime.fromisoformat(end) < datetime.now(UTC) + timedelta(28), "over 28 days")
                 self.timeouts[id] = end
                 self.timeouts_set[id] += 1
                 return self.members[id]
+            case "DELETE", ["members", id]:
+                self._needs("kick_members")
+                self._needs_rank(id)
+                self.kicked.append(self.members.pop(id)["user"]["id"])
+                return None
+            case "PUT", ["bans", id]:
+                self._needs("ban_members")
+                self._needs_rank(id)
+                expect(0 <= (seconds := int(body["delete_message_seconds"])) <= 604_800, "a purge of over a week")
+                self.bans[id] = seconds
+                self.members.pop(id, None)
+                self.messages = {k: m for k, m in self.messages.items() if not seconds or m["author"]["id"] != id}
+                return None
+            case "DELETE", ["bans", id]:
+                self._needs("ban_members")
+                if self.bans.pop(id, None) is None:
+                    raise Refusal(404, 10026)
+                return None
+            case "GET", ["roles", "member-counts"]:
+                return Counter(role for member in self.members.values() for role in member["roles"])
             case "GET", ["auto-moderation", "rules"]:
                 return list(self.rules.values())
             case "POST", ["auto-moderation", "rules"]:
@@ -343,6 +443,10 @@ class FakeDiscord(Service):
         self.rules[id] = {"id": id, "guild_id": SERVER, "creator_id": creator, "event_type": 1, "trigger_type": 1}
         self.rules[id] |= {"actions": [], "enabled": False, "exempt_roles": [], "exempt_channels": []} | rule
         return self.rules[id]
+
+    def _needs_rank(self, user):
+        is_above = user == OWNER or ROLES["admins"] in self.members.get(user, {"roles": []})["roles"]
+        expect(not is_above, "a 403 that was foreseeable")
 
     def _needs(self, permission):
         expect(self.permissions & PERMISSIONS[permission], "a 403 that was foreseeable")

@@ -13,7 +13,10 @@ def check_message(body):
     sized(body.get("content") or "", 0, 2000, "content")
     embeds, rows = body.get("embeds") or [], body.get("components") or []
     expect(embeds or body.get("content") or body.get("attachments"), "an empty message")
-    expect(not (embeds or body.get("content")) or body.get("allowed_mentions") == {"parse": []}, "mentions may ping")
+    allowed = body.get("allowed_mentions", {})
+    expect(not (embeds or body.get("content")) or allowed.get("parse") == [], "any mention may ping")
+    expect(all(len(allowed.get(kind, [])) <= 100 for kind in ("users", "roles")), "over 100 allowed mentions")
+    expect(not embeds or re.fullmatch(r"(<@&?\d+> ?)*", body.get("content") or ""), "text beside the pings")
     expect(len(embeds) <= 10, "over 10 embeds")
     sized("".join(text for embed in embeds for text in _checked_strings(embed)), 0, 6000, "all embeds")
     expect(len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows), "over 5 rows of 5 buttons")
@@ -27,7 +30,8 @@ def check_message(body):
 
 
 def check_command(command):
-    expect(_checked_size(command, is_menu=command["type"] == 3) <= 8000, "a command of over 8,000 characters")
+    expect(_checked_size(command, is_menu=command["type"] != 1) <= 8000, "a command of over 8,000 characters")
+    expect(command["type"] == 1 or not (command.get("options") or command.get("description")), "a menu with options")
 
 
 def check_choices(choices):
@@ -55,7 +59,19 @@ def shown(message):
         lines.append(embed.get("footer", {}).get("text", ""))
     buttons = [button for row in message.get("components") or [] for button in row["components"]]
     labels = {button["label"]: button["custom_id"] for button in buttons}
-    return Shown("\n".join(filter(None, lines)), labels, message.get("id", ""), message.get("channel_id", ""))
+    return Shown(
+        "\n".join(filter(None, lines)),
+        labels,
+        message.get("id", ""),
+        message.get("channel_id", ""),
+        pings=_pings(message),
+    )
+
+
+def _pings(message):
+    allowed = message.get("allowed_mentions") or {}
+    mentioned = re.findall(r"<@(&?)(\d+)>", message.get("content") or "")
+    return tuple(id for is_role, id in mentioned if id in map(str, allowed.get("roles" if is_role else "users", [])))
 
 
 def _read(markdown, allowed=None):

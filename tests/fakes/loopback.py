@@ -16,6 +16,7 @@ class Shown:
     id: str = ""
     channel: str = ""
     file: bytes | None = None
+    pings: tuple[str, ...] = ()  # the ids of the users and roles that it notified
 
     def __contains__(self, text):
         return text in self.text

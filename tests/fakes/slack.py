@@ -11,7 +11,7 @@ from aiohttp import web
 from slack_sdk.web.async_client import AsyncWebClient
 
 from fakes import slack_limits as limits
-from fakes.loopback import Invalid, Service, expect, until
+from fakes.loopback import Invalid, Service, expect, sized, until
 from ingo_plugins.slack.manifest import SCOPES
 
 BOT_TOKEN, APP_TOKEN, USER_TOKEN = "xoxb-fake", "xapp-fake", "xoxp-fake"
@@ -19,6 +19,12 @@ TEAM, OTHER_TEAM, BOT_USER, BOT = "T1", "T2", "UINGO", "B1"
 _NEEDS = {
     "chat.postMessage": "chat:write",
     "conversations.history": "groups:history",
+    "conversations.info": "channels:read",
+    "conversations.join": "channels:join",
+    "conversations.list": "channels:read",
+    "conversations.members": "groups:read",
+    "conversations.setPurpose": "channels:write.topic",
+    "conversations.setTopic": "channels:write.topic",
     "conversations.open": "im:write",
     "files.getUploadURLExternal": "files:write",
     "usergroups.list": "usergroups:read",
@@ -35,6 +41,8 @@ class FakeSlack(Service):
         super().__init__()
         self.team, self.scopes, self.installer, self.installed = TEAM, set(SCOPES), None, True
         self.users, self.groups, self.channels, self.messages, self.files = {}, {}, {}, {}, {}
+        self.members = {}  # of each channel
+        self.org_wide = False
         self.answers = {}  # response_url -> what was sent to it
         self.uploads, self.views = [], []
         self.sockets, self.acks = [], {}
@@ -57,6 +65,11 @@ class FakeSlack(Service):
     def add_user(self, id, name, *, team=TEAM, **flags):
         self.users[id] = {"id": id, "team_id": team, "name": id.lower(), "profile": {"display_name": name}, **flags}
 
+    def add_channel(self, id, name, *members, **flags):
+        blank = {"value": "", "last_set": 0}
+        self.channels[id] = {"id": id, "name": name, "is_private": False, "topic": blank, "purpose": blank} | flags
+        self.members[id] = list(members)
+
     def message(self, channel, user, text, **extra):
         message = {"type": "message", "channel": channel, "user": user, "text": text, "ts": self.new_ts()} | extra
         self.messages[message["ts"]] = message = {key: value for key, value in message.items() if value is not None}
@@ -76,8 +89,9 @@ class FakeSlack(Service):
         authorization = {"team_id": installation or self.team, "user_id": BOT_USER, "is_bot": True}
         body = {"type": "event_callback", "team_id": self.team, "event_id": f"Ev{next(self._ids)}"}
         if event["type"] == "message":
-            event = {"channel_type": "channel"} | event
-        return body | {"authorizations": [authorization], "event": event} | outer
+            is_private = self.channels.get(event["channel"], {}).get("is_private")
+            event = {"channel_type": "group" if is_private else "channel"} | event
+        return body | {"authorizations": [authorization], "event_time": int(time.time()), "event": event} | outer
 
     async def push(self, type, payload):
         """Return the envelope's id, under which `acks` will have its acknowledgement."""
@@ -175,7 +189,12 @@ class FakeSlack(Service):
         match method:
             case "auth.test":
                 who = {"user_id": self.installer} if token == USER_TOKEN else {"user_id": BOT_USER, "bot_id": BOT}
-                return {"team_id": self.team, "url": f"http://{self.host}/", **who}
+                return {
+                    "team_id": self.team,
+                    "url": f"http://{self.host}/",
+                    "is_enterprise_install": self.org_wide,
+                    **who,
+                }
             case "apps.connections.open":
                 self._tickets.add(ticket := str(next(self._ids)))
                 return {"url": f"ws://{self.host}/socket/{ticket}"}
@@ -189,14 +208,21 @@ class FakeSlack(Service):
                         {"id": id, "handle": id.lower(), "users": users} for id, users in self.groups.items()
                     ]
                 }
+            case "users.list":
+                return _page("members", list(self.users.values()), 2, arguments)
             case "users.conversations":
-                return _page("channels", list(self.channels.values()), 1, arguments)
-            case "conversations.history":
-                oldest, latest = float(arguments["oldest"]), float(arguments["latest"])
-                here = [message for message in reversed(self.messages.values()) if message["channel"] == channel]
-                return _page("messages", [m for m in here if oldest < float(m["ts"]) < latest], 15, arguments)
+                user = arguments.get("user", BOT_USER)
+                found = [c for id, c in self.channels.items() if user in self.members[id] and self._is_visible(id)]
+                return _page("channels", found, 2, arguments)
+            case "conversations.list":
+                public = [c for c in self.channels.values() if not (c["is_private"] or c.get("is_archived"))]
+                return _page(
+                    "channels", [c | {"is_member": BOT_USER in self.members[c["id"]]} for c in public], 2, arguments
+                )
             case "conversations.open":
                 return {"channel": {"id": f"D{arguments['users']}"}}
+            case _ if method.startswith("conversations."):
+                return self._in_channel(method.removeprefix("conversations."), channel, arguments)
             case "chat.postMessage" | "chat.postEphemeral":
                 if channel not in self.channels and self.users.get(channel, {}).get("team_id") != self.team:
                     raise Refusal("channel_not_found")
@@ -214,6 +240,8 @@ class FakeSlack(Service):
                 return {}
             case "chat.delete":
                 expect(token == USER_TOKEN and self.users[self.installer].get("is_admin"), "a foreseeable refusal")
+                if self.messages[arguments["ts"]].get("user_team", self.team) != self.team:
+                    raise Refusal("cant_delete_message")
                 del self.messages[arguments["ts"]]
                 return {}
             case "views.open":
@@ -230,9 +258,45 @@ class FakeSlack(Service):
                 return {"files": files}
         raise Invalid("no such method")
 
+    def _is_visible(self, channel):
+        return channel in self.channels and (
+            BOT_USER in self.members[channel] or not self.channels[channel]["is_private"]
+        )
+
+    def _in_channel(self, method, channel, arguments):
+        if not self._is_visible(channel):
+            raise Refusal("channel_not_found")
+        is_member = BOT_USER in self.members[channel]
+        oldest, latest = float(arguments.get("oldest", 0)), float(arguments.get("latest", "inf"))
+        here = [m for m in self.messages.values() if m["channel"] == channel and oldest < float(m["ts"]) < latest]
+        match method:
+            case "info":
+                return {"channel": self.channels[channel]}
+            case "members":
+                return _page("members", self.members[channel], 2, arguments)
+            case "join" if self.channels[channel]["is_private"]:
+                raise Refusal("method_not_supported_for_channel_type")
+            case "join":
+                self.members[channel] += [] if is_member else [BOT_USER]
+                return {"channel": self.channels[channel]} | ({"warning": "already_in_channel"} if is_member else {})
+            case _ if not is_member:
+                raise Refusal("not_in_channel")
+            case "history":  # newest first, without replies
+                found = [m for m in reversed(here) if m.get("thread_ts", m["ts"]) == m["ts"]]
+                return _page("messages", found, min(15, int(arguments["limit"])), arguments)
+            case "replies":  # oldest first, each page after the parent
+                page = _page("messages", [m for m in here if m.get("thread_ts") == arguments["ts"]], 2, arguments)
+                return page | {"messages": [self.messages[arguments["ts"]], *page["messages"]]}
+            case "setTopic" | "setPurpose":
+                sized(value := arguments[setting := method.removeprefix("set").lower()], 0, 250, setting)
+                self.channels[channel][setting] = {"value": value, "last_set": int(time.time())}
+                return {"channel": self.channels[channel]}
+        raise Invalid("no such method")
+
 
 def _page(name, items, size, arguments):
     """Shorter than was asked for: a short page is not the end."""
+    expect(int(arguments.get("limit", 100)) < 1000, "a page of over 999")
     end = int(arguments.get("cursor") or 0) + size
     return {name: items[end - size : end], "response_metadata": {"next_cursor": str(end) if end < len(items) else ""}}
 

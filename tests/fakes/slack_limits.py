@@ -33,6 +33,18 @@ def check_view(view):
         sized(block["label"]["text"], 1, 2000, "an input's label")
 
 
+def check_manifest(manifest):
+    shortcuts, commands = (manifest["features"][key] for key in ("shortcuts", "slash_commands"))
+    expect(len(shortcuts) <= 5, "over 5 message shortcuts")
+    for shortcut in shortcuts:
+        sized(shortcut["name"], 1, 24, "a shortcut's name")
+        sized(shortcut["description"], 1, 150, "a shortcut's description")
+        sized(shortcut["callback_id"], 1, 255, "a callback_id")
+    for command in commands:
+        expect(re.fullmatch(r"/[-\w]{1,31}", command["command"]), "a command's name")
+        sized(command["description"], 1, 2000, "a command's description")
+
+
 def shown(message):
     blocks = message.get("blocks") or []
     sections = [section for block in blocks if block["type"] == "rich_text" for section in block["elements"]]
@@ -41,7 +53,9 @@ def shown(message):
     text = "\n".join("".join(map(_read, section["elements"])) for section in sections)
     buttons = [button for block in blocks if block["type"] == "actions" for button in block["elements"]]
     labels = {button["text"]["text"]: button["action_id"] for button in buttons}
-    return Shown(text or message["text"], labels, message.get("ts", ""), message.get("channel", ""))
+    elements = [element for section in sections for element in section["elements"]]
+    pings = tuple(e[f"{e['type']}_id"] for e in elements if e["type"] in ("user", "usergroup"))
+    return Shown(text or message["text"], labels, message.get("ts", ""), message.get("channel", ""), pings=pings)
 
 
 def _read(element):
@@ -54,6 +68,6 @@ def _read(element):
             return f"[{element['text']}]({element['url']})"
         case "channel":
             return f"<#{element['channel_id']}>"
-        case "emoji":
+        case "emoji" | "user" | "usergroup":
             return ""
-    raise Invalid(f"a {element['type']} element, which pings")
+    raise Invalid(f"a {element['type']} element, which may ping everyone")

@@ -1,10 +1,8 @@
-"""`/ingo`, the report menu and button clicks."""
+"""Build the slash commands and the menus from the bot's signatures."""
 
 import asyncio
 import inspect
-import io
-import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import discord
@@ -12,25 +10,27 @@ from discord import app_commands
 from discord.app_commands import locale_str
 
 from ingo_bot.cards import Reply
-from ingo_bot.events import Caller
+from ingo_bot.events import Caller, Language
 from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Option, Signature
 from ingo_bot.wording import Wording
 from ingo_lexicon.catalogue import Phrase
 from ingo_lexicon.formats import LARGEST_LEXICON
 from ingo_plugins import common
-from ingo_plugins.common.errors import reply_or_error
 from ingo_plugins.common.truncation import truncate, utf16_length
 from ingo_plugins.discord import say
 from ingo_plugins.discord.conversion import caller_of, post_of, server_of
 from ingo_plugins.discord.errors import api_errors
-from ingo_plugins.discord.rendering import BUTTON_PREFIX, render
+from ingo_plugins.discord.interactions import respond
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
 
-log = logging.getLogger(__name__)
-_IN_SERVERS = app_commands.AppCommandContext(guild=True)
+# Only in servers that have the bot. By default, a command follows a user who installs the app into any server.
+_SCOPE: dict[str, Any] = {
+    "allowed_contexts": app_commands.AppCommandContext(guild=True),
+    "allowed_installs": app_commands.AppInstallationType(guild=True),
+}
 _KINDS = {
     "text": discord.AppCommandOptionType.string,
     "number": discord.AppCommandOptionType.integer,
@@ -82,38 +82,38 @@ class _RawOption(app_commands.Transformer):
         return value
 
 
-def build_commands(bot: "Bot") -> tuple[Root, Menu]:
-    # Open to everyone: moderators may be named by role, and the bot authorises each command itself.
-    root = Root(name="ingo", description=_localised(common.say("moderation")), allowed_contexts=_IN_SERVERS)
-    for signature in (each for each in bot.signatures if each.root == "ingo"):
+def build_commands(bot: "Bot") -> list[Root | Menu]:
+    """They are open to everyone: moderators may be named by role, and the bot authorises each command itself."""
+    names = dict.fromkeys(signature.root for signature in bot.signatures)
+    roots = {name: Root(name=name, description=_localised(common.say("moderation")), **_SCOPE) for name in names}
+    for signature in bot.signatures:
+        root, help = roots[signature.root], _help(signature)
         group, _, name = signature.name.rpartition(" ")
         parent = root.get_command(group) if group else root
         if not isinstance(parent, app_commands.Group):
-            parent = app_commands.Group(name=group, description=_help(signature), parent=root)
-        parent.add_command(
-            app_commands.Command(name=name, description=_help(signature), callback=_callback(bot, signature))
-        )
+            parent = app_commands.Group(name=group, description=help, parent=root)
+        parent.add_command(app_commands.Command(name=name, description=help, callback=_callback(bot, signature)))
+    member_menus = [_member_menu(bot, s.name, s.menu) for s in bot.signatures if s.menu]
+    return [*roots.values(), _report_menu(bot), *member_menus]
 
+
+def _report_menu(bot: "Bot") -> Menu:
     async def report(interaction: discord.Interaction, message: discord.Message) -> None:
         async def run(caller: Caller) -> Reply:
             if message.author == interaction.client.user:
                 raise PlatformError(common.say("own_message"))
             return await bot.report(caller, post_of(message, server_of(caller.community), interaction.channel))
 
-        if interaction.guild_id:
-            await _respond(interaction, interaction.guild_id, run)
+        await respond(interaction, run)
 
-    return root, Menu(name=_localised(common.say("report")), callback=report, allowed_contexts=_IN_SERVERS)
+    return Menu(name=_localised(common.say("report")), callback=report, **_SCOPE)
 
 
-async def click(bot: "Bot", interaction: discord.Interaction) -> None:
-    """Answer any interaction that is a click on one of ingo's buttons, however old."""
-    custom_id = interaction.custom_id or ""
-    if not custom_id.startswith(BUTTON_PREFIX):
-        return
-    carried, _, action = custom_id.removeprefix(BUTTON_PREFIX).partition(":")
-    if server := interaction.guild_id or (carried.isdecimal() and int(carried)):
-        await _respond(interaction, server, lambda caller: bot.click(caller, action))
+def _member_menu(bot: "Bot", command: str, label: Mapping[Language, str]) -> Menu:
+    async def callback(interaction: discord.Interaction, user: discord.User) -> None:
+        await respond(interaction, lambda caller: bot.command(caller, command, {"user": str(user.id)}))
+
+    return Menu(name=locale_str(label["en"], ja=label["ja"]), callback=callback, **_SCOPE)
 
 
 def _localised(phrase: Phrase) -> locale_str:
@@ -139,8 +139,7 @@ def _callback(bot: "Bot", signature: Signature) -> Callable[..., Any]:
                     arguments[name] = str(getattr(value, "id", value))
             return await bot.command(caller, signature.name, arguments)
 
-        if interaction.guild_id:
-            await _respond(interaction, interaction.guild_id, run)
+        await respond(interaction, run)
 
     parameters = [inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_ONLY)]
     for parameter, option in options.items():
@@ -177,22 +176,3 @@ def _completer(bot: "Bot", signature: Signature, option: Option) -> Callable[...
         return [app_commands.Choice(name=value, value=value) for value in values if utf16_length(value) <= 100]
 
     return complete
-
-
-async def _respond(interaction: discord.Interaction, server: int, work: Callable[[Caller], Awaitable[Reply]]) -> None:
-    """Acknowledge first, to meet the three-second deadline however long the work takes."""
-    is_click = interaction.type is discord.InteractionType.component
-    caller = caller_of(interaction, server)
-    try:
-        await interaction.response.defer(ephemeral=True, thinking=not is_click)
-        reply = await reply_or_error(caller, work)
-        carried = None if interaction.guild_id else server
-        for card in reply.cards:
-            await interaction.followup.send(**render(card, carried), ephemeral=True)
-        if reply.file:
-            file = discord.File(io.BytesIO(reply.file.content), reply.file.name)
-            await interaction.followup.send(file=file, ephemeral=True)
-        if not (is_click or reply.cards or reply.file):
-            await interaction.delete_original_response()
-    except discord.HTTPException as error:
-        log.warning("Discord did not take an answer: status %s, code %s", error.status, error.code)

@@ -1,26 +1,13 @@
 """Convert discord.py's objects to the bot's events."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-
 import discord
 
 from ingo_bot.events import Caller, Language, Member, Post
-from ingo_plugins.payloads import strings_under
+from ingo_plugins.extraction import Json
+from ingo_plugins.extraction.discord import WRITTEN_TYPES, extras
 
 NAME = "discord"
 TITLE_PREFIX = "title-"
-_EMBED_TEXT = {"title", "description", "name", "value", "text"}
-_COMPONENT_TEXT = {"content", "label", "placeholder", "description"}
-_MANAGES = discord.Permissions(manage_guild=True, administrator=True).value
-# The other types are Discord's own notices, some of which repeat a title or a blocked message.
-WRITTEN = {
-    discord.MessageType.default,
-    discord.MessageType.reply,
-    discord.MessageType.chat_input_command,
-    discord.MessageType.context_menu_command,
-    discord.MessageType.channel_name_change,  # a thread's new title, and the only event that says who wrote it
-}
 
 
 def community_of(server: int) -> str:
@@ -31,17 +18,31 @@ def server_of(community: str) -> int:
     return int(community.partition(":")[2])
 
 
-def member_of(user: discord.User | discord.Member) -> Member:
+def is_written(message: discord.Message, client: discord.Client) -> bool:
+    """Whether someone other than the bot wrote a message, which is not one of Discord's notices."""
+    return message.type.value in WRITTEN_TYPES and message.author != client.user
+
+
+def member_of(user: discord.User | discord.Member, held: discord.Permissions | None = None) -> Member:
+    """`held` are a member's permissions, where Discord has worked them out."""
     if not isinstance(user, discord.Member):
-        return Member(str(user.id), user.display_name, automated=user.bot)
-    roles = user.roles
-    admin = user.id == user.guild.owner_id or any(role.permissions.value & _MANAGES for role in roles)
-    return Member(str(user.id), user.display_name, frozenset(str(role.id) for role in roles), admin, user.bot)
+        return Member(str(user.id), user.display_name, automated=user.bot, created=user.created_at)
+    held = user.guild_permissions if held is None else held
+    return Member(
+        id=str(user.id),
+        name=user.display_name,
+        roles=frozenset(str(role.id) for role in user.roles),
+        admin=held.manage_guild,
+        automated=user.bot,
+        permissions=frozenset(["kick"] * held.kick_members + ["ban"] * held.ban_members),
+        created=user.created_at,
+        joined=user.joined_at,
+    )
 
 
 def caller_of(interaction: discord.Interaction, server: int) -> Caller:
     language: Language = "ja" if interaction.locale is discord.Locale.japanese else "en"
-    member = replace(member_of(interaction.user), admin=interaction.permissions.manage_guild)
+    member = member_of(interaction.user, interaction.permissions)
     return Caller(community_of(server), str(interaction.channel_id), member, language)
 
 
@@ -53,7 +54,9 @@ def parents_of(channel: object) -> tuple[str, ...]:
 
 
 def post_of(message: discord.Message, server: int, channel: object, *, edited: bool = False) -> Post:
+    # The notice of a thread's new title is the only event that says who wrote it.
     renames = message.type is discord.MessageType.channel_name_change
+    files = [*message.attachments, *(file for forward in message.message_snapshots for file in forward.attachments)]
     return Post(
         community=community_of(server),
         channel=str(message.channel.id),
@@ -61,10 +64,12 @@ def post_of(message: discord.Message, server: int, channel: object, *, edited: b
         author=member_of(message.author),
         text=message.content,
         time=message.created_at,
-        extras=tuple(filter(None, _extras(message))),
+        extras=_extras(message),
         parents=parents_of(channel),
         link=f"https://discord.com/channels/{server}/{message.channel.id}/{message.id}",
         edited=edited or renames,
+        attachments=tuple(f"{file.size}:{file.content_type}:{file.width}x{file.height}" for file in files),
+        mentions=len({*message.raw_mentions, *message.raw_role_mentions}),
     )
 
 
@@ -81,21 +86,20 @@ def title_of(thread: discord.Thread, author: Member) -> Post:
     )
 
 
-def _extras(message: discord.Message) -> Iterator[str | None]:
-    yield from _attached(message)
-    for forward in message.message_snapshots:
-        yield forward.content
-        yield from _attached(forward)
-    if message.poll:
-        yield "\n".join([message.poll.question, *(answer.text for answer in message.poll.answers)])
+def _extras(message: discord.Message) -> tuple[str, ...]:
+    payload = _payload(message)
+    payload["message_snapshots"] = [{"message": _payload(forward)} for forward in message.message_snapshots]
+    if poll := message.poll:
+        payload["poll"] = [{"text": text} for text in (poll.question, *(answer.text for answer in poll.answers))]
+    return extras(payload) if any(value for key, value in payload.items() if key != "content") else ()
 
 
-def _attached(message: discord.Message | discord.MessageSnapshot) -> Iterator[str | None]:
-    for embed in message.embeds:
-        yield "\n".join(strings_under(embed.to_dict(), _EMBED_TEXT))
-    for component in getattr(message, "components", ()):  # unset if the event has none
-        yield "\n".join(strings_under(component.to_dict(), _COMPONENT_TEXT))
-    for file in message.attachments:
-        yield from (file.filename, file.title, file.description)  # the title keeps a name that is not ASCII
-    for sticker in message.stickers:
-        yield sticker.name
+def _payload(message: discord.Message | discord.MessageSnapshot) -> Json:
+    """The parts of a message that hold text, as the API gave them."""
+    return {
+        "content": message.content,
+        "embeds": [embed.to_dict() for embed in message.embeds],
+        "components": [component.to_dict() for component in getattr(message, "components", ())],  # may be unset
+        "attachments": [{**file.to_dict(), "title": file.title} for file in message.attachments],
+        "sticker_items": [{"name": sticker.name} for sticker in message.stickers],
+    }

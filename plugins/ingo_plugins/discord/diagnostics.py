@@ -1,6 +1,6 @@
 """Find missing intents and permissions, for `ingo doctor` and `/ingo status`."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 
 import discord
 
@@ -8,10 +8,10 @@ from ingo_bot.events import Language
 from ingo_bot.platform import Problem
 from ingo_plugins.common.errors import problem
 from ingo_plugins.discord import say
-from ingo_plugins.discord.permissions import PORTAL, REQUIRED, invite_link, missing
+from ingo_plugins.discord.lookup import Channel, permissions_in
+from ingo_plugins.discord.permissions import OPTIONAL, PORTAL, REQUIRED, invite_link, missing
 
 _SERVERS_A_PAGE = 200  # Discord's maximum
-_CHANNELS_NAMED = 10
 
 
 def blocker(name: str, language: Language = "en") -> Problem:
@@ -42,24 +42,27 @@ async def check_application(client: discord.Client, language: Language) -> list[
 
 
 def check_server(guild: discord.Guild, alerts: str | None, language: Language) -> Iterator[Problem]:
-    yield from _check_visibility(guild, alerts, language)
+    channels = [c for c in guild.channels if not isinstance(c, discord.CategoryChannel) and str(c.id) != alerts]
+    # Discord obfuscates these, so they cannot be named, and a public one looks like one that is private by choice.
+    if hidden := sum(not permissions_in(channel).view_channel for channel in channels):
+        blind = hidden == len(channels)
+        yield problem(say("problem.hidden", count=hidden), language, blind=blind, optional=not blind)
     yield from _check_permissions(guild.name, guild.me.guild_permissions, guild.me.id, language)
-    if alerts is None:
-        return
+
+
+async def check_alerts(
+    guild: discord.Guild, alerts: str, is_public: Callable[[Channel], Awaitable[bool]], language: Language
+) -> list[Problem]:
     channel = guild.get_channel_or_thread(int(alerts))
-    if channel is None or isinstance(channel, discord.ForumChannel | discord.CategoryChannel):
-        yield problem(say("problem.alerts_gone"), language)
-        return
-    if lacking := missing(permissions_in(channel), needed_to_post(channel)):
-        yield problem(say("problem.alerts_closed", channel=channel.name, permissions=lacking), language)
-    if isinstance(channel, discord.TextChannel) and channel.permissions_for(guild.default_role).view_channel:
-        yield problem(say("problem.alerts_public", channel=channel.name), language)
-
-
-def permissions_in(channel: discord.abc.GuildChannel | discord.Thread) -> discord.Permissions:
-    if isinstance(channel, discord.Thread) and channel.parent is None:
-        return discord.Permissions.none()
-    return channel.permissions_for(channel.guild.me)
+    if not isinstance(channel, Channel):
+        return [problem(say("problem.alerts_gone"), language)]
+    held = permissions_in(channel)
+    if not held.view_channel:
+        return [problem(say("problem.alerts_hidden"), language)]
+    found = [say("problem.alerts_public", channel=channel.name)] if await is_public(channel) else []
+    if lacking := missing(held, needed_to_post(channel)):
+        found.append(say("problem.alerts_closed", channel=channel.name, permissions=lacking))
+    return [problem(phrase, language) for phrase in found]
 
 
 def needed_to_post(channel: object) -> tuple[str, ...]:
@@ -67,16 +70,12 @@ def needed_to_post(channel: object) -> tuple[str, ...]:
     return ("view_channel", sends, "embed_links")
 
 
-def _check_visibility(guild: discord.Guild, alerts: str | None, language: Language) -> Iterator[Problem]:
-    """Report channels that every member can read and ingo cannot. Hiding a private one from it is a choice."""
-    channels = [c for c in guild.channels if not isinstance(c, discord.CategoryChannel) and str(c.id) != alerts]
-    hidden = [channel for channel in channels if not permissions_in(channel).view_channel]
-    blind = len(hidden) == len(channels)
-    if unread := [f"#{c.name}" for c in hidden if blind or c.permissions_for(guild.default_role).view_channel]:
-        names = ", ".join(unread[:_CHANNELS_NAMED]) + (", …" if unread[_CHANNELS_NAMED:] else "")
-        yield problem(say("problem.unread", channels=names), language, blind=blind)
-
-
 def _check_permissions(server: str, held: discord.Permissions, app: int, language: Language) -> Iterator[Problem]:
-    if not held.administrator and (lacking := missing(held, REQUIRED)):
+    if held.administrator:
+        return
+    if lacking := missing(held, REQUIRED):
         yield problem(say("problem.permissions", server=server, permissions=lacking, link=invite_link(app)), language)
+    if lacking := missing(held, OPTIONAL):
+        features = missing(held, OPTIONAL, "feature")
+        phrase = say("problem.optional", server=server, permissions=lacking, features=features, link=invite_link(app))
+        yield problem(phrase, language, optional=True)

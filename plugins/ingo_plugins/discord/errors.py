@@ -13,7 +13,10 @@ from ingo_plugins.common.errors import outage
 from ingo_plugins.discord import say
 from ingo_plugins.discord.permissions import missing
 
-UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MESSAGE, NO_ACCESS = 10003, 10004, 10008, 50001
+# Discord's JSON error codes.
+UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MEMBER, UNKNOWN_MESSAGE = 10003, 10004, 10007, 10008
+UNKNOWN_USER, UNKNOWN_BAN, NO_ACCESS = 10013, 10026, 50001
+_OPENING_DMS_TOO_FAST = 40003
 unreachable = partial(outage, "Discord")
 
 
@@ -31,7 +34,7 @@ def api_errors(*ignored: int) -> Iterator[None]:
     except discord.RateLimited as error:
         raise unreachable("429", error.retry_after) from error
     except discord.HTTPException as error:
-        if error.status == 429 or error.status >= 500:
+        if error.status == 429 or error.status >= 500 or error.code == _OPENING_DMS_TOO_FAST:
             raise unreachable(str(error.status), error.response.headers.get("Retry-After")) from error
         if error.code in ignored:
             return
@@ -41,3 +44,14 @@ def api_errors(*ignored: int) -> Iterator[None]:
         raise PlatformError(common.say("refused", service="Discord", detail=detail)) from error
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound) as error:
         raise unreachable(type(error).__name__) from error
+
+
+@contextmanager
+def unless_refused() -> Iterator[None]:
+    """Skip the rest of the block if Discord refuses a request for good. An outage still raises PlatformError."""
+    try:
+        with api_errors():
+            yield
+    except PlatformError as error:
+        if error.temporary:
+            raise

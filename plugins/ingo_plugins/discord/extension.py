@@ -4,6 +4,7 @@ import asyncio
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+import discord
 from discord.ext import commands
 
 from ingo_bot.settings import load_settings
@@ -24,19 +25,19 @@ class _Hosted(DiscordPlatform):
     async def run(self, bot: "Bot") -> None:
         tree = self._host.tree
         listener = Listener(tree, bot, self.started)
-        root, menu = listener.commands
         with ExitStack() as undo:
             for command in listener.commands:
                 await command.localise(tree)  # for the host's own sync
                 tree.add_command(command)
-            undo.callback(tree.remove_command, root.name)
-            undo.callback(tree.remove_command, menu.name, type=menu.type)
+                kind = getattr(command, "type", discord.AppCommandType.chat_input)
+                undo.callback(tree.remove_command, command.name, type=kind)
             for name, handler in listener.events().items():
                 self._host.add_listener(handler, name)
                 undo.callback(self._host.remove_listener, handler, name)
             self.attached.set()
             if self._host.is_ready():
                 await listener.on_ready()
+            await listener.register_commands()
             await asyncio.Future()
 
 

@@ -12,15 +12,18 @@ from discord import app_commands
 
 from ingo_bot.events import Member
 from ingo_bot.platform import PlatformError
-from ingo_plugins.discord.commands import build_commands, click
-from ingo_plugins.discord.conversion import WRITTEN, community_of, member_of, post_of, server_of, title_of
+from ingo_plugins.discord.commands import Menu, Root, build_commands
+from ingo_plugins.discord.conversion import community_of, is_written, member_of, post_of, server_of, title_of
 from ingo_plugins.discord.errors import NO_ACCESS, UNKNOWN_GUILD, api_errors
+from ingo_plugins.discord.interactions import click
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot
 
 log = logging.getLogger(__name__)
-_FRESH = timedelta(minutes=15)
+# All set by hand.
+_FRESH = timedelta(minutes=15)  # how long after its text was written a message's update may be a link preview
+FIRST_RETRY, _LONGEST_RETRY = 5, 3600  # seconds between tries at registering a command; the wait doubles
 
 
 class Listener:
@@ -30,13 +33,31 @@ class Listener:
         self._client: discord.Client = tree.client
         self._tree, self._bot, self._started = tree, bot, started
         self.commands = build_commands(bot)
-        self._registered = False
 
     def events(self) -> dict[str, Callable[..., Coroutine[Any, Any, None]]]:
         return {name: getattr(self, name) for name in dir(self) if name.startswith("on_")}
 
+    async def register_commands(self) -> None:
+        """Register each command, trying until it works. A bulk sync would replace a host bot's own commands."""
+        await self._started.wait()
+        await asyncio.gather(*map(self._register, self.commands))
+
+    async def _register(self, command: Root | Menu) -> None:
+        payload: Any = await command.localise(self._tree)
+        wait: float = FIRST_RETRY
+        while True:
+            try:
+                with api_errors():
+                    await self._client.http.upsert_global_command(self._client.application_id or 0, payload)
+                return
+            except PlatformError as error:
+                wait = max(wait, error.retry_after or 0)
+                log.warning("Discord did not register %s: %s Trying again in %d s.", command.name, error, wait)
+            await asyncio.sleep(wait)
+            wait = min(2 * wait, _LONGEST_RETRY)
+
     async def on_message(self, message: discord.Message, edited: bool = False) -> None:
-        if message.guild is None or message.type not in WRITTEN or message.author == self._client.user:
+        if message.guild is None or not is_written(message, self._client):
             return
         channel: object = message.channel
         if isinstance(channel, discord.PartialMessageable):  # an archived thread, whose parent has the settings
@@ -84,10 +105,6 @@ class Listener:
         self._started.set()
         for guild in self._client.guilds:
             await self.on_guild_join(guild)
-        try:
-            await self._register()
-        except PlatformError as error:
-            log.error("The /ingo command could not be registered: %s", error)
         for community in await self._bot.known(self._account):
             if self._client.get_guild(server_of(community)) is None and await self._has_left(server_of(community)):
                 await self._bot.removed(community)
@@ -100,15 +117,6 @@ class Listener:
     async def _deleted(self, server: int | None, channel: int, messages: Iterable[int]) -> None:
         if server:
             await self._bot.deleted(community_of(server), str(channel), [str(id) for id in messages])
-
-    async def _register(self) -> None:
-        """Register the commands one by one, since a bulk sync would replace a host bot's own."""
-        if not self._registered and (application := self._client.application_id):
-            for command in self.commands:
-                with api_errors():
-                    payload: Any = await command.localise(self._tree)
-                    await self._client.http.upsert_global_command(application, payload)
-            self._registered = True
 
     async def _has_left(self, server: int) -> bool:
         """Ask Discord whether the bot was removed. A server that is not cached may be down, or on another shard."""

@@ -19,17 +19,21 @@ REQUIRED = {
     "send_messages_in_threads": 1 << 38,
     "moderate_members": 1 << 40,
 }
-PERMISSIONS = REQUIRED | {"manage_guild": 1 << 5}  # only for AutoMod
+OPTIONAL = {"kick_members": 1 << 1, "ban_members": 1 << 2, "manage_channels": 1 << 4, "mention_everyone": 1 << 17}
+PERMISSIONS = REQUIRED | OPTIONAL | {"manage_guild": 1 << 5}  # which only AutoMod needs
 
 
-def missing(held: object, wanted: Iterable[str]) -> Phrase | None:
-    """Name those of the wanted permissions that `held`, a discord.Permissions, lacks. None if it has them all."""
-    names = [say(f"permission.{name}") for name in wanted if not getattr(held, name)]
+def missing(held: object, wanted: Iterable[str], naming: str = "permission") -> Phrase | None:
+    """Name those of the wanted permissions that `held`, a discord.Permissions, lacks. None if it has them all.
+
+    With `naming` set to "feature", name what they are for.
+    """
+    names = [say(f"{naming}.{name}") for name in wanted if not getattr(held, name)]
     return reduce(lambda first, rest: say("list", first=first, rest=rest), names) if names else None
 
 
 def invite_link(application: int | str, *, automod: bool = False) -> str:
-    bits = sum((PERMISSIONS if automod else REQUIRED).values())
+    bits = sum((PERMISSIONS if automod else REQUIRED | OPTIONAL).values())
     return f"https://discord.com/oauth2/authorize?client_id={application}&scope=bot&permissions={bits}"
 
 

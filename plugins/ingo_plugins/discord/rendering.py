@@ -11,6 +11,7 @@ from ingo_plugins.common.truncation import excerpt, field_parts, shrink_to_fit, 
 BUTTON_PREFIX = "ingo:"
 _BLANK = "\u200b"  # Discord refuses an empty field or embed
 _SENDER = 100
+_PINGS = 75  # as many mentions as fit into the 2,000 characters of a message
 _COLOURS = {"plain": 0x5865F2, "good": 0x2EB67D, "warning": 0xF0B232, "danger": 0xDA373C}
 _STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -38,6 +39,16 @@ def render(card: Card, server: int | None = None, sender: str = "") -> dict[str,
     if sender:
         embed.set_author(name=truncate(sender, _SENDER))
     return {"embed": embed, "view": view, "allowed_mentions": discord.AllowedMentions.none()}
+
+
+def render_pings(card: Card, server: int) -> dict[str, Any]:
+    """More arguments for `send`, which notify the card's `pings` and nobody else."""
+    pings = [ref for ref in card.pings if ref.id.isdecimal() and int(ref.id) != server][:_PINGS]  # never @everyone
+    users, roles = ([discord.Object(ref.id) for ref in pings if ref.kind == kind] for kind in ("user", "role"))
+    return {
+        "content": " ".join(_MENTIONS[ref.kind].format(ref.id) for ref in pings) or None,
+        "allowed_mentions": discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False),
+    }
 
 
 def _embed(card: Card, limit: int) -> discord.Embed:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ingo_bot.hooks import hookimpl
 from ingo_lexicon.catalogue import Catalogue
-from ingo_lexicon.errors import IngoError
 
 if TYPE_CHECKING:
     from pydantic import SecretStr
@@ -23,11 +22,10 @@ say = Catalogue(__name__)
 def ingo_platforms(settings: "Settings") -> "list[Platform]":
     if not (settings.slack_bot_token or settings.slack_app_token or settings.slack_user_token):
         return []
-    bot_token = _token(settings.slack_bot_token, "BOT", "xoxb-", "OAuth & Permissions")
-    app_token = _token(settings.slack_app_token, "APP", "xapp-", "Basic Information > App-Level Tokens")
-    user_token = _user_token(settings)
     from ingo_plugins.slack.standalone import StandaloneSlack
 
+    tokens = settings.slack_bot_token, settings.slack_app_token, settings.slack_user_token
+    bot_token, app_token, user_token = map(_reveal, tokens)
     return [StandaloneSlack(bot_token, app_token, user_token)]
 
 
@@ -39,7 +37,7 @@ async def moderate(app: "AsyncApp", settings: "Settings | None" = None) -> Async
     from ingo_plugins.slack.hosted import HostedSlack
 
     settings = settings or load_settings()
-    platform = HostedSlack(app, _user_token(settings))
+    platform = HostedSlack(app, _reveal(settings.slack_user_token))
     background = BackgroundBot(settings, platform, platform.attached)
     try:
         await background.started()
@@ -48,14 +46,5 @@ async def moderate(app: "AsyncApp", settings: "Settings | None" = None) -> Async
         await background.stop()
 
 
-def _user_token(settings: "Settings") -> str | None:
-    given = settings.slack_user_token
-    return _token(given, "USER", "xoxp-", "OAuth & Permissions") if given else None
-
-
-def _token(given: "SecretStr | None", kind: str, prefix: str, page: str) -> str:
-    token = given.get_secret_value().strip() if given else ""
-    if not (token.startswith(prefix) and token.isascii() and token.isprintable()):
-        fault = "is not that kind of token" if token else "is not set"
-        raise IngoError(f"INGO_SLACK_{kind}_TOKEN {fault}. It starts with {prefix}, under {page} in your Slack app.")
-    return token
+def _reveal(token: "SecretStr | None") -> str:
+    return token.get_secret_value().strip() if token else ""

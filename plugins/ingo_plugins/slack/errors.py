@@ -1,8 +1,9 @@
-"""Turn the Slack SDK's errors into PlatformError."""
+"""Call Slack's Web API, with its errors turned into PlatformError."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackRequestError
@@ -45,3 +46,11 @@ def api_errors(*ignored: str) -> Iterator[None]:
             raise SlackError(code) from None
     except (aiohttp.ClientError, OSError, SlackRequestError) as error:
         raise unreachable(type(error).__name__) from None
+
+
+async def pages(key: str, method: Callable[..., Awaitable[Any]], **arguments: object) -> AsyncIterator[Any]:
+    """Call a paginated method, and yield the items under `key` in each page. A short page is not the last."""
+    with api_errors():
+        async for page in await method(**arguments):
+            for item in page[key]:
+                yield item

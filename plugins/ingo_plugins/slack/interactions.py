@@ -1,4 +1,4 @@
-"""`/ingo`, the report shortcut, button clicks and the upload dialog."""
+"""Answer slash commands, shortcuts, button clicks and the upload dialog."""
 
 import json
 import logging
@@ -15,11 +15,12 @@ from ingo_bot.platform import PlatformError
 from ingo_bot.signature import Signature
 from ingo_plugins import common
 from ingo_plugins.common.errors import error_reply, reply_or_error
-from ingo_plugins.payloads import Json
+from ingo_plugins.extraction import Json
+from ingo_plugins.extraction.slack import plain
 from ingo_plugins.slack import say
-from ingo_plugins.slack.conversion import is_direct, mentioned, plain, post_of
+from ingo_plugins.slack.conversion import is_direct, mentioned, post_of
 from ingo_plugins.slack.errors import SlackError, api_errors
-from ingo_plugins.slack.manifest import COMMAND, REPORT
+from ingo_plugins.slack.manifest import MENU_PREFIX, REPORT
 from ingo_plugins.slack.rendering import BUTTON_PREFIX, plain_text, render_together
 from ingo_plugins.slack.workspace import Workspace
 
@@ -34,18 +35,21 @@ _ANSWERS = 5  # the most that one response_url takes
 class Interactions:
     def __init__(self, workspace: Workspace, bot: "Bot") -> None:
         self._workspace, self._client, self._bot = workspace, workspace.client, bot
+        self._commands = {f"/{signature.root}" for signature in bot.signatures}
         self._uploads = {s.name: s for s in bot.signatures if any(option.kind == "file" for option in s.options)}
 
     def handler_for(self, body: Json) -> Coroutine[Any, Any, None] | None:
         """The coroutine that answers a request, or None if the request is not ingo's."""
         action = (body.get("actions") or [{}])[0].get("action_id", "")
-        if body.get("command") == COMMAND:
+        if body.get("command") in self._commands:
             body = body | {"team": {"id": body["team_id"]}, "user": {"id": body["user_id"]}}
             return self._serve(body, body["channel_id"], body["response_url"], self._command)
         if body.get("type") == "block_actions" and action.startswith(BUTTON_PREFIX):
             return self._serve(body, body["channel"]["id"], body["response_url"], self._click)
         if body.get("type") == "message_action" and body["callback_id"] == REPORT:
             return self._serve(body, body["channel"]["id"], body["response_url"], self._report)
+        if body.get("type") == "message_action" and body["callback_id"].startswith(MENU_PREFIX):
+            return self._serve(body, body["channel"]["id"], body["response_url"], self._member_menu)
         if body.get("type") == "view_submission" and body["view"]["callback_id"] == _UPLOAD:
             opened = json.loads(body["view"]["private_metadata"])
             return self._serve(body | opened, opened["channel"], opened["response_url"], self._uploaded)
@@ -82,9 +86,13 @@ class Interactions:
     async def _report(self, caller: Caller, body: Json) -> Reply:
         if is_direct(body["channel"]):
             raise PlatformError(say("error.direct"))
-        if body["message"].get("bot_id") == self._workspace.bot:
+        if self._workspace.is_own(body["message"]):
             raise PlatformError(common.say("own_message"))
         return await self._bot.report(caller, await post_of(body["message"], caller.channel, self._workspace))
+
+    async def _member_menu(self, caller: Caller, body: Json) -> Reply:
+        author = body["message"].get("user") or body["message"].get("bot_id", "")
+        return await self._bot.command(caller, body["callback_id"].removeprefix(MENU_PREFIX), {"user": author})
 
     async def _ask_for_file(self, caller: Caller, body: Json, signature: Signature) -> Reply:
         """Open an upload dialog, since a slash command cannot carry a file."""
@@ -95,7 +103,7 @@ class Interactions:
         view = {
             "type": "modal",
             "callback_id": _UPLOAD,
-            "title": plain_text(f"{COMMAND} {signature.name}", 24),
+            "title": plain_text(f"/{signature.root} {signature.name}", 24),
             "submit": plain_text("OK", 24),
             "private_metadata": json.dumps(opened | {"response_url": body["response_url"]}),
             "blocks": [{"type": "input", "block_id": "file", "label": label, "element": field}],

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from slack_bolt.async_app import AsyncBoltRequest
@@ -10,8 +11,9 @@ from slack_bolt.middleware.async_middleware import AsyncMiddleware
 from slack_bolt.response import BoltResponse
 
 from ingo_bot.errors import log_failure
-from ingo_plugins.payloads import Json
-from ingo_plugins.slack.conversion import WRITTEN, post_of
+from ingo_plugins.extraction import Json
+from ingo_plugins.extraction.slack import WRITTEN_SUBTYPES
+from ingo_plugins.slack.conversion import id_of, post_of
 from ingo_plugins.slack.interactions import Interactions
 from ingo_plugins.slack.platform import SlackPlatform
 
@@ -20,6 +22,10 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 _CONTENT = ("text", "attachments", "blocks", "files")
+_ACCESS_NOTICES = {
+    *("channel_join", "channel_leave", "group_join", "group_leave"),
+    *("channel_convert_to_private", "channel_convert_to_public"),
+}
 
 
 class Listener(AsyncMiddleware):
@@ -66,27 +72,41 @@ class Listener(AsyncMiddleware):
         match event["type"]:
             case "message" if event.get("channel_type") in ("channel", "group"):
                 await self._message(event)
-            case "user_change" | "team_join":
+            case "user_change":
                 self._workspace.remember(event["user"])
+            case "team_join":
+                self._workspace.remember(event["user"], datetime.fromtimestamp(body["event_time"], UTC))
+            case "member_joined_channel" | "member_left_channel":
+                self._platform.channels.forget(event["channel"], event["user"])
+            case "channel_created":
+                await self._bot.channel_created(community, event["channel"]["id"])
+            case "channel_unarchive":
+                await self._bot.channel_created(community, event["channel"])
             case "subteam_members_changed":
                 self._workspace.forget_groups()
             case "channel_deleted" | "group_deleted":
                 await self._bot.deleted(community, event["channel"], None)
             case "tokens_revoked" if not event["tokens"].get("bot"):
                 await self._platform.check_user_token("en")
+            case "tokens_revoked":
+                self._platform.installed = False
             case "app_uninstalled":
-                log.warning("Slack: the app was uninstalled, so the workspace's data is erased")
+                log.warning("Slack: the app was uninstalled. Install it again within a week to keep its data.")
+                self._platform.installed = False
                 await self._bot.removed(community)
 
     async def _message(self, event: Json) -> None:
         channel, subtype = event["channel"], event.get("subtype")
         message = event["message"] if subtype == "message_changed" else event
-        if subtype == "message_deleted" or message.get("subtype") == "tombstone":
-            if author := event.get("previous_message", {}).get("user"):
+        previous = event.get("previous_message") or {}
+        if subtype in _ACCESS_NOTICES:
+            self._platform.channels.forget(channel, event.get("user", ""), self._workspace.user)
+        elif subtype == "message_deleted" or message.get("subtype") == "tombstone":
+            if author := previous.get("user"):
                 await self._workspace.author(author)  # behind the message itself, should that still be waiting
-            await self._bot.deleted(self._workspace.community, channel, [event.get("deleted_ts") or message["ts"]])
-        elif message.get("subtype") in WRITTEN and message.get("bot_id") != self._workspace.bot:
-            previous = event.get("previous_message")
+            id = id_of(previous | {"ts": event.get("deleted_ts") or message["ts"]})
+            await self._bot.deleted(self._workspace.community, channel, [id])
+        elif message.get("subtype") in WRITTEN_SUBTYPES and not self._workspace.is_own(message):
             if previous and all(message.get(part) == previous.get(part) for part in _CONTENT):
                 return  # a new reply or a pin is reported as an edit
             await self._bot.receive(await post_of(message, channel, self._workspace, edited=message is not event))

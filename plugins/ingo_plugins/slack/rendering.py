@@ -6,19 +6,21 @@ from html import escape
 
 from ingo_bot.cards import Button, Card, Field, Quote, Ref
 from ingo_plugins.common.truncation import excerpt, field_parts, shrink_to_fit, truncate, utf16_length
-from ingo_plugins.payloads import Json
+from ingo_plugins.extraction import Json
 from ingo_plugins.slack.workspace import Workspace
 
 BUTTON_PREFIX = "ingo:"
 _SIZE = 12_000  # of a message's blocks as JSON; Slack states no figure, and refuses somewhat more as too long
 _LONGEST_TEXT = 3000
 _BLOCKS = 50
+_PINGS = 25  # set by hand
 _EMOJI = {"good": "white_check_mark", "warning": "warning", "danger": "rotating_light"}
 
 
 def render(card: Card, workspace: Workspace, block_id: str | None = None) -> Json:
-    """Arguments for posting or updating a message."""
-    blocks = shrink_to_fit(lambda limit: _blocks(card, limit, workspace), _fits, _LONGEST_TEXT)
+    """Arguments for a message. Only an alert's first post has a `block_id`, and notifies the card's `pings`."""
+    pings = _pings(card.pings[:_PINGS]) if block_id and card.pings else []
+    blocks = shrink_to_fit(lambda limit: _blocks(card, limit, workspace) + pings, _fits, _LONGEST_TEXT)
     if block_id:
         blocks[0]["block_id"] = block_id
     # Notifications show this text. It must not ping or format either.
@@ -70,6 +72,13 @@ def _blocks(card: Card, limit: int, workspace: Workspace) -> list[Json]:
     if card.buttons:
         blocks.append({"type": "actions", "elements": [_button(button) for button in card.buttons[:25]]})
     return blocks
+
+
+def _pings(refs: Iterable[Ref]) -> list[Json]:
+    kinds = {"user": "user", "role": "usergroup"}
+    mentions = [{"type": kinds[ref.kind], f"{kinds[ref.kind]}_id": ref.id} for ref in refs]
+    elements = [element for mention in mentions for element in (mention, _text(" "))]
+    return [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": elements}]}]
 
 
 def _lines(lines: list[list[Json]]) -> list[Json]:

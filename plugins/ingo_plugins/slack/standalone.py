@@ -10,6 +10,7 @@ from slack_sdk.socket_mode.aiohttp import SocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 from slack_sdk.web.async_client import AsyncWebClient
 
+from ingo_bot.errors import log_failure
 from ingo_bot.events import Language
 from ingo_bot.platform import Problem
 from ingo_plugins.common.errors import startup_error
@@ -33,7 +34,10 @@ class _Handler(AsyncSocketModeHandler):
 
     async def handle(self, client: SocketModeClient, req: SocketModeRequest) -> None:  # type: ignore[override]
         if req.type == "events_api":
-            await self._listener.event(req.payload)
+            try:
+                await self._listener.event(req.payload)
+            except Exception as error:  # still acknowledged: Slack switches events off if too few are
+                log_failure("An event from Slack", error)
             # Only now, so that Slack sends again what a crash has lost.
             await client.send_socket_mode_response({"envelope_id": req.envelope_id})
         else:
@@ -45,14 +49,21 @@ class StandaloneSlack(SlackPlatform):
         # No retries of the SDK's own: one after a lost answer would post a card twice.
         super().__init__(AsyncWebClient(bot_token, AsyncWebClient.BASE_URL, retry_handlers=[]), user_token)
         self._app_token, self._ping_interval = app_token, ping_interval
+        self._socket: SocketModeClient | None = None
+
+    def is_connected(self) -> bool:
+        session = self._socket and self._socket.current_session
+        return super().is_connected() and session is not None and not session.closed
 
     async def run(self, bot: "Bot") -> None:
+        if problems := diagnostics.check_form("APP", self._app_token, "en"):
+            raise startup_error(problems[0])
         await self.start(bot)
         if problems := await self._check_app_token("en"):  # the SDK would retry a wrong one for ever
             raise startup_error(problems[0])
         app = AsyncApp(name="ingo", client=self._client)
         app.use(listener := Listener(self, bot))
-        socket = _Handler(app, self._app_token, listener, self._ping_interval).client
+        socket = self._socket = _Handler(app, self._app_token, listener, self._ping_interval).client
         connecting = asyncio.create_task(socket.connect())  # type: ignore[no-untyped-call]
         log.info("Slack: connecting to %s", self.workspace.url)
         try:
@@ -70,6 +81,8 @@ class StandaloneSlack(SlackPlatform):
         return problems if community else problems + await self._check_app_token(language)
 
     async def _check_app_token(self, language: Language) -> list[Problem]:
+        if problems := diagnostics.check_form("APP", self._app_token, language):
+            return problems
         try:
             with api_errors():
                 await self._client.apps_connections_open(app_token=self._app_token)

@@ -5,6 +5,7 @@ import hashlib
 from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from time import monotonic
 from typing import Any
 
@@ -12,17 +13,19 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from ingo_bot.events import Caller, Language, Member
 from ingo_bot.platform import PlatformError
-from ingo_plugins.payloads import Json
-from ingo_plugins.slack.errors import SlackError, api_errors
+from ingo_plugins.extraction import Json
+from ingo_plugins.slack.errors import SlackError, api_errors, pages
 
 NAME = "slack"
 
-_LOOKUP_TIMEOUT = 1.5  # seconds; an event must be acknowledged within three
+# All set by hand; times are in seconds.
+_LOOKUP_TIMEOUT = 1.5  # an event must be acknowledged within three
 _AUTHOR_TTL = 3600  # user_change events bring changes sooner
 _CALLER_TTL = 30
 _CALLER_TTL_IN_OUTAGE = 600
 _GROUPS_TTL = 300
 _USERS_CACHED = 50_000
+_USERS_LISTED = 10_000  # users.list allows 20 pages a minute
 _AUTHOR_LOOKUPS_A_MINUTE = 70  # of users.info's 100; the rest is kept for moderators, above all in a raid
 
 
@@ -32,6 +35,8 @@ class _User:
     admin: bool = False
     automated: bool = False
     outsider: bool = False
+    full_member: bool = False  # neither a guest nor an outsider
+    joined: datetime | None = None  # known only from a team_join event
     language: Language | None = None
     seen: float = float("-inf")
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps one author's events in order
@@ -44,10 +49,11 @@ class Workspace:
         self.account = f"{NAME}:{hashlib.sha256(str(client.token).encode()).hexdigest()[:16]}"
         self.team = self.url = self.user = self.bot = ""
         self.scopes: set[str] = set()
+        self.org_wide = False  # installed for a whole Enterprise organisation
         self._users: OrderedDict[str, _User] = OrderedDict()
         self._groups: dict[str, str] = {}
         self._roles: dict[str, frozenset[str]] = {}
-        self._groups_due = self._groups_awaited = self._minute_ends = self._busy_until = 0.0
+        self._groups_due = self._groups_awaited = self._minute_ends = self._busy_until = self._listing_due = 0.0
         self._lookups = 0
 
     @property
@@ -58,19 +64,30 @@ class Workspace:
         with api_errors():
             found = await self.client.auth_test()
         self.team, self.url, self.user, self.bot = found["team_id"], found["url"], found["user_id"], found["bot_id"]
-        self.scopes = scopes_of(found.headers)
+        self.scopes, self.org_wide = scopes_of(found.headers), bool(found.get("is_enterprise_install"))
 
     def name_of(self, id: str) -> str:
         """A user's or a group's name, if it is known without a request."""
         return self._users[id].name if id in self._users else self._groups.get(id, "")
 
-    def remember(self, user: Json) -> None:
+    def is_own(self, message: Json) -> bool:
+        """Whether the bot posted a message, or caused a notice."""
+        return message.get("bot_id") == self.bot or message.get("user") == self.user
+
+    def is_full_member(self, id: str) -> bool:
+        """Whether a user is known to be neither a guest nor from another organisation."""
+        return id in self._users and self._users[id].full_member
+
+    def remember(self, user: Json, joined: datetime | None = None) -> None:
         person, profile = self._person(user["id"]), user.get("profile", {})
-        teams = {user.get("team_id"), *user.get("enterprise_user", {}).get("teams", ())}
-        person.outsider = self.team not in teams
+        in_organisation = user.get("enterprise_user", {})
+        person.outsider = self.team not in {user.get("team_id"), *in_organisation.get("teams", ())}
+        person.full_member = not (person.outsider or user.get("is_restricted") or user.get("is_ultra_restricted"))
+        person.joined = joined or person.joined
         person.name = profile.get("display_name") or profile.get("real_name") or user.get("name", "")
         # An outsider's flags are about their own workspace.
-        person.admin = not person.outsider and any(user.get(flag) for flag in ("is_admin", "is_owner"))
+        flags = [record.get(flag) for record in (user, in_organisation) for flag in ("is_admin", "is_owner")]
+        person.admin = any(flags) and not (person.outsider or user.get("deleted"))
         person.automated = bool(user.get("is_bot")) or user["id"] == "USLACKBOT"
         if "locale" in user:
             person.language = "ja" if user["locale"].startswith("ja") else "en"
@@ -103,9 +120,22 @@ class Workspace:
                     raise
         return Caller(self.community, channel, self._member(id, person), person.language)
 
+    async def admins(self) -> set[str]:
+        """The admins in the cache or, if that has fewer than two, among the first ten thousand users."""
+        admins = {id for id, person in self._users.items() if person.admin}
+        if len(admins) < 2 and monotonic() >= self._listing_due:
+            listed = 0
+            async for user in pages("members", self.client.users_list, limit=999):
+                self.remember(user)
+                admins |= {user["id"]} if self._users[user["id"]].admin else set()
+                if (listed := listed + 1) == _USERS_LISTED:
+                    break
+            self._listing_due = monotonic() + _AUTHOR_TTL
+        return admins
+
     def _member(self, id: str, person: _User) -> Member:
         roles = self._roles.get(id, frozenset())
-        return Member(id, person.name, roles, person.admin, person.automated, outsider=person.outsider)
+        return Member(id, person.name, roles, person.admin, person.automated, person.outsider, joined=person.joined)
 
     def _person(self, id: str) -> _User:
         if id in self._users:

@@ -4,6 +4,7 @@ import signal
 import sys
 import unicodedata
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from rich.console import Console
@@ -17,6 +18,8 @@ from ingo_plugins.terminal import say
 from ingo_plugins.terminal.platform import COMMUNITY, TerminalPlatform, resolve
 from ingo_plugins.terminal.rendering import render
 from ingo_plugins.terminal.session import terminal_bot
+
+_RAIDERS = 12
 
 
 async def converse(settings: Settings, folder: Path, console: Console) -> None:
@@ -41,6 +44,7 @@ class Chat:
         self._console, self._language = console, language
         self._user, self._channel = "ann", "general"
         self._actions: list[str] = []
+        self._newcomers = count(1)
 
     @property
     def prompt(self) -> str:
@@ -58,12 +62,17 @@ class Chat:
         here = [post for post in self.platform.posts.values() if post.channel == self._channel]
         own = [post for post in here if post.author.id == self._user]
         match word:
-            case "/ingo":
+            case _ if word in {f"/{signature.root}" for signature in bot.signatures}:
                 self._answer(await bot.command_line(caller, rest, resolve))
             case "/as" if name := rest.lstrip("@"):
                 self._user = name
             case "/in" if name := rest.lstrip("#"):
                 self._channel = name
+            case "/attach" if rest:
+                await self._post(bot, self._user, "", (rest,))
+            case "/raid" if rest:
+                for _ in range(_RAIDERS):
+                    await self._post(bot, f"new{next(self._newcomers)}", rest)
             case "/edit" if own and rest:
                 await bot.receive(self.platform.rewrite(own[-1].id, rest))
             case "/delete" if own:
@@ -82,7 +91,13 @@ class Chat:
             case _ if word.startswith("/"):
                 self.show("", self.help)
             case _ if line:
-                await bot.receive(self.platform.write(self._user, self._channel, line))
+                await self._post(bot, self._user, line)
+
+    async def _post(self, bot: Bot, user: str, text: str, files: tuple[str, ...] = ()) -> None:
+        if user in self.platform.banned:
+            self._complain("no_posting")
+        else:
+            await bot.receive(self.platform.write(user, self._channel, text, files))
 
     def _answer(self, reply: Reply) -> None:
         for card in reply.cards:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -23,11 +24,13 @@ if TYPE_CHECKING:
 
 COMMUNITY = "terminal:local"
 ALERTS = "mods"
+_MENTION = re.compile(r"(?<!\w)@\w+")
 
 
 def member(name: str) -> Member:
-    """`mod`, `mod2` and so on are admins."""
-    return Member(name, name, admin=name.rstrip("0123456789") == "mod")
+    """`mod`, `mod2` and so on are admins, who may kick and ban."""
+    admin = name.rstrip("0123456789") == "mod"
+    return Member(name, name, admin=admin, permissions=frozenset({"kick", "ban"} if admin else ()))
 
 
 def resolve(kind: str, word: str) -> str | bytes:
@@ -47,12 +50,21 @@ class TerminalPlatform:
         """`show` gets where each card appears, and the card."""
         self.cards: dict[str, Card] = {}  # the bot's posts by id, as they now stand
         self.posts: dict[str, Post] = {}
+        self.banned: set[str] = set()
+        self._order: list[str] = []  # the ids of all messages, deleted ones too
+        self._slow_modes: dict[str, int] = {}
         self._show, self.clock = show, clock
         self._community: Community | None = None
 
-    def write(self, user: str, channel: str, text: str) -> Post:
-        post = Post(COMMUNITY, channel, secrets.token_hex(8), member(user), text, self.clock())
-        self.posts[post.id] = post
+    def write(self, user: str, channel: str, text: str, files: tuple[str, ...] = ()) -> Post:
+        """Add a message to a channel. `new`, `new2` and so on are accounts that have just been made."""
+        now, author, mentions = self.clock(), member(user), len(set(_MENTION.findall(text)))
+        if user.rstrip("0123456789") == "new":
+            author = replace(author, created=now, joined=now)
+        id = secrets.token_hex(8)
+        post = Post(COMMUNITY, channel, id, author, text, now, extras=files, attachments=files, mentions=mentions)
+        self.posts[id] = post
+        self._order.append(id)
         return post
 
     def rewrite(self, id: str, text: str) -> Post:
@@ -76,14 +88,14 @@ class TerminalPlatform:
         await asyncio.Future()
 
     def abilities(self, community: str) -> frozenset[Ability]:
-        return frozenset({Ability.DELETE, Ability.WARN, Ability.TIMEOUT})
+        return frozenset(Ability) - {Ability.AUTOMOD, Ability.JOIN}
 
     async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
         return []
 
     async def post(self, community: str, channel: str, card: Card, key: str) -> str:
         self.cards[key] = card
-        self._show(f"#{channel}", card)
+        self._show(" ".join([f"#{channel}", *(f"@{ref.label or ref.id}" for ref in card.pings)]), card)
         return key
 
     async def find(
@@ -106,6 +118,36 @@ class TerminalPlatform:
         length = duration and Wording(self.language).duration(math.ceil(duration / timedelta(minutes=1)))
         text = self.text("timed_out", time=length) if length else self.text("lifted")
         await self.warn(community, "", user, Card(text=text))
+
+    async def outranks(self, community: str, moderator: str, user: str) -> bool:
+        return moderator != user and not member(user).admin
+
+    async def kick(self, community: str, user: str) -> None:
+        await self.warn(community, "", user, Card(text=self.text("kicked")))
+
+    async def ban(self, community: str, user: str, purge: timedelta) -> None:
+        self.banned.add(user)
+        since = self.clock() - purge
+        for post in [post for post in self.posts.values() if post.author.id == user and post.time > since]:
+            await self.delete(community, post.channel, post.id)
+        await self.warn(community, "", user, Card(text=self.text("banned")))
+
+    async def unban(self, community: str, user: str) -> None:
+        self.banned.discard(user)
+        await self.warn(community, "", user, Card(text=self.text("unbanned")))
+
+    async def slow_mode(self, community: str, channel: str) -> int:
+        return self._slow_modes.get(channel, 0)
+
+    async def set_slow_mode(self, community: str, channel: str, seconds: int) -> None:
+        self._slow_modes[channel] = seconds
+        self._show(f"#{channel}", Card(text=self.text("slow_on" if seconds else "slow_off", seconds=seconds)))
+
+    async def messages_before(self, community: str, channel: str, message: str, link: str, limit: int) -> list[Post]:
+        if message not in self._order:  # from an earlier visit
+            return []
+        earlier = (self.posts.get(id) for id in self._order[: self._order.index(message)])
+        return [post for post in earlier if post and post.channel == channel][-limit:]
 
     async def automod_rules(self, community: str) -> list[AutoModRule]:
         raise PlatformError(say("no_automod"))

@@ -13,8 +13,8 @@ async def test_a_card_says_who_where_what_and_why(chat):
     assert chat.mention("ann") in card
     assert f"<#{chat.channel('general')}>" in card
     assert f"{id.replace('.', '')})" in card  # the end of the link
-    timeout = ["Timeout"] if chat.name == "discord" else []
-    assert list(card.buttons) == ["Confirm", "Not harmful", "Delete", "Warn", *timeout]
+    only_there = ["Timeout", "Kick", "Ban"] if chat.name == "discord" else []
+    assert list(card.buttons) == ["Confirm", "Not harmful", "Delete", "Warn", *only_there, "Context"]
 
 
 async def test_buttons_work_after_a_restart(chat):

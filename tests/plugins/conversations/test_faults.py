@@ -136,5 +136,6 @@ async def test_alerts_wait_out_a_deleted_moderators_channel(chat):
     await chat.delete_channel("mods")
     await chat.say("ann", "zorblax")
     assert "Alerts cannot be posted" in await chat.command("status", where="games")
-    await chat.command("setup", where="games")
-    assert "⟦zorblax⟧" in chat.fake.posted(chat.channel("games"))[0]
+    await chat.add_private_channel("staff", "mod")
+    await chat.command("setup", where="staff")
+    assert "⟦zorblax⟧" in chat.fake.posted(chat.channel("staff"))[0]

@@ -45,7 +45,7 @@ async def test_a_thread(chat):
 
 async def test_a_webhook_has_nobody_to_warn_or_time_out(chat):
     await chat.say_as_webhook("zorblax")
-    assert list(chat.alert.buttons) == ["Confirm", "Not harmful", "Delete"]
+    assert list(chat.alert.buttons) == ["Confirm", "Not harmful", "Delete", "Context"]
 
 
 async def test_a_bad_display_name_alerts_once(chat):

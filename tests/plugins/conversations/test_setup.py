@@ -9,12 +9,15 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from drivers.discord import COMMAND_COUNT
 from fakes import discord as d
 from fakes import slack as s
 from fakes.loopback import until
+from ingo_bot.settings import Settings
 from ingo_cli.app import build_app
 from ingo_lexicon.errors import IngoError
 from ingo_plugins.discord.permissions import PERMISSIONS
+from ingo_plugins.slack import ingo_platforms
 
 pytestmark = pytest.mark.usefixtures("own_folder")
 TOKENS = {
@@ -94,9 +97,9 @@ async def test_status_is_quiet_when_all_is_well_and_loud_when_blind(chat):
     assert "Needs attention" not in await chat.command("status")
     if chat.name == "discord":
         for channel in chat.fake.channels.values():
-            channel["permission_overwrites"] = [{"id": d.APP, "type": 1, "allow": "0", "deny": str(d.VIEW)}]
+            channel["permission_overwrites"] = [d.overwrite(d.APP, False)]
         await chat.restart()
-        expected = ["cannot read #general", "cannot post in #mods", "Everyone can read the alerts"]
+        expected = ["cannot see 5 channels", "cannot see the alerts channel"]
     else:
         chat.fake.channels.clear()
         expected = ["in no channel to read", "not in the alerts channel"]
@@ -113,9 +116,10 @@ async def test_a_japanese_moderator_sets_up_in_japanese(unstarted):
                 chat.fake.users[chat.user("mod")]["locale"] = "ja-JP"
             await chat.start()
             setup = await chat.command("setup", where="general")
-            assert "全員が読めます" in setup or "公開または共有" in setup
+            assert "全員" in setup
+            await chat.command("setup")
             await chat.say("ann", "大麻あります", "games")
-            assert "⟦大麻⟧あります" in (card := chat.fake.posted(chat.channel("general"))[0])
+            assert "⟦大麻⟧あります" in (card := chat.alert)
             assert "警告" in card.buttons
 
 
@@ -123,7 +127,9 @@ async def test_run_serves_both_platforms_and_stops_cleanly_on_sigterm(unstarted)
     async with unstarted("discord") as discord, unstarted("slack") as slack:
         process = await start_ingo_run(discord, slack, **TOKENS["discord"], **TOKENS["slack"])
         try:
-            await until(lambda: process.returncode or (len(discord.fake.commands) == 2 and slack.fake.sockets))
+            await until(
+                lambda: process.returncode or (len(discord.fake.commands) == COMMAND_COUNT and slack.fake.sockets)
+            )
             for chat in (discord, slack):
                 await chat.send_command("setup", "mod", "mods", {})
                 await chat.send("ann", "selling cocaine")
@@ -156,8 +162,6 @@ async def test_run_gives_one_line_for_a_wrong_token(unstarted, wrong, cause):
     ("environment", "cause"),
     [
         ({}, "No token is set"),
-        ({"INGO_SLACK_BOT_TOKEN": s.BOT_TOKEN}, "INGO_SLACK_APP_TOKEN is not set"),
-        ({"INGO_SLACK_BOT_TOKEN": s.APP_TOKEN, "INGO_SLACK_APP_TOKEN": s.BOT_TOKEN}, "It starts with xoxb-"),
         ({"INGO_RETENTION_DAYS": "soon"}, "INGO_RETENTION_DAYS"),
     ],
 )
@@ -165,3 +169,23 @@ async def test_run_names_a_missing_token_or_a_wrong_setting(environment, cause):
     error = (await ingo("run", **environment)).exception
     assert isinstance(error, IngoError)
     assert cause in str(error)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "cause"),
+    [
+        ((s.BOT_TOKEN, ""), "INGO_SLACK_APP_TOKEN is not set"),
+        ((s.APP_TOKEN, s.BOT_TOKEN), "not that kind of token"),
+        (("xoxb-トークン", s.APP_TOKEN), "It starts with xoxb-"),
+        (("xoxb-wrong", s.APP_TOKEN), "invalid_auth"),
+    ],
+)
+async def test_a_bad_slack_token_is_named_and_leaves_discord_running(unstarted, caplog, tokens, cause):
+    async with unstarted("discord") as discord, unstarted("slack") as slack:
+        discord.errors_expected = slack.errors_expected = True
+        discord.beside = ingo_platforms(Settings(slack_bot_token=tokens[0], slack_app_token=tokens[1]))
+        await discord.start()
+        await until(lambda: cause in caplog.text)
+        await discord.command("setup")
+        await discord.say("ann", "selling cocaine")
+        assert "⟦cocaine⟧" in discord.alert

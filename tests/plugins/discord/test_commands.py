@@ -35,3 +35,8 @@ async def test_discords_commands_are_described_in_japanese_too(discord):
     choices = [choice for node in described(discord.fake.commands["ingo"]) for choice in node.get("choices", [])]
     assert {"name": "drugs", "value": "drugs", "name_localizations": {"ja": "薬物"}} in choices
     assert discord.fake.commands["Report to moderators"]["name_localizations"] == {"ja": "モデレーターに報告"}
+
+
+async def test_no_command_follows_a_user_into_a_server_without_the_bot(discord):
+    assert {"ingo", "ingo-mod"} <= discord.fake.commands.keys()
+    assert all((each["integration_types"], each["contexts"]) == ([0], [0]) for each in discord.fake.commands.values())

@@ -4,6 +4,7 @@ import runpy
 from discord import Intents, Interaction, app_commands
 from discord.ext import commands
 
+from drivers.discord import COMMAND_COUNT
 from drivers.hosted import EXAMPLES, converse
 from fakes import discord as d
 from fakes.loopback import until
@@ -20,7 +21,7 @@ async def test_a_discord_bot_keeps_its_commands_and_listeners(unstarted):
             heard.append(message.content)
 
         running = asyncio.create_task(host.start(d.TOKEN))
-        await until(lambda: len(chat.fake.commands) == 3)
+        await until(lambda: len(chat.fake.commands) == COMMAND_COUNT + 1)
         chat.bot = host.get_cog("Ingo").background.bot
         await converse(chat)
         assert "good morning" in heard
@@ -49,7 +50,7 @@ async def test_a_discord_bot_that_reads_no_content_is_told_loudly(unstarted):
     async with unstarted("discord") as chat, host:
         await host.load_extension("ingo_plugins.discord")  # before it logs in
         running = asyncio.create_task(host.start(d.TOKEN))
-        await until(lambda: len(chat.fake.commands) == 2)
+        await until(lambda: len(chat.fake.commands) == COMMAND_COUNT)
         chat.bot = host.get_cog("Ingo").background.bot
         status = await chat.command("status")
         assert "CANNOT READ MESSAGES" in status

@@ -68,3 +68,11 @@ async def test_the_text_chat_of_a_voice_channel(discord):
     id = await discord.say("ann", "zorblax", "voice")
     await discord.click(discord.alert, "Delete")
     assert id not in discord.fake.messages
+
+
+async def test_a_failed_registration_is_tried_again(discord, monkeypatch):
+    monkeypatch.setattr("ingo_plugins.discord.listener.FIRST_RETRY", 0.01)
+    discord.fake.fail("POST applications/_/commands", 503, times=7)
+    await discord.restart()  # which waits for every command
+    assert "Status" in await discord.command("status")
+    assert [frame["op"] for frame in discord.fake.frames].count(2) == 2  # with no new session

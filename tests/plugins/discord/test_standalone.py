@@ -1,6 +1,9 @@
+import asyncio
+
 import pytest
 
 from fakes import discord as d
+from fakes.loopback import until
 from ingo_lexicon.errors import IngoError
 
 
@@ -30,3 +33,22 @@ async def test_discords_refusal_to_connect_ends_the_run(unstarted, fault, cause)
         with pytest.raises(IngoError, match=cause):
             await chat.start()
         assert len(chat.fake.frames) <= 2  # no loop of logins, which would cost the token
+
+
+@pytest.mark.parametrize("request_name", ["GET users/@me", "GET gateway/bot"])
+async def test_an_outage_at_the_start_is_waited_out(discord, monkeypatch, request_name):
+    monkeypatch.setattr("ingo_bot.supervisor.FIRST_WAIT", 0)
+    discord.fake.fail(request_name, 503, times=2)
+    await discord.restart()
+    await discord.say("ann", "zorblax")
+    assert "⟦zorblax⟧" in discord.alert
+
+
+async def test_the_last_logins_of_a_day_are_spread_out(discord, caplog):
+    await discord.stop()
+    discord.fake.logins |= {"remaining": 100, "reset_after": 5_000_000}
+    discord.fake.frames.clear()
+    starting = asyncio.create_task(discord.start())
+    await until(lambda: "100 more logins today. Connecting in 100 s" in caplog.text)
+    assert discord.fake.frames == []
+    starting.cancel()

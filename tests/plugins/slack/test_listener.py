@@ -20,7 +20,7 @@ async def test_slacks_other_kinds_of_message(slack, subtype):
 async def test_slacks_escapes_are_undone(slack):
     text = "a &amp;lt; b &lt;3 <http://example.com|example.com> <https://example.org|zorblax> <!here> <@U1|ann>"
     await slack.emit(slack.fake.message(slack.channel("general"), slack.user("ann"), text))
-    assert "a &lt; b <3 example.com ⟦zorblax⟧ (https://example.org) @here <@U1>" in slack.alert
+    assert "a &lt; b <3 example.com [⟦zorblax⟧](https://example.org) @here <@U1>" in slack.alert
 
 
 async def test_a_shared_channel_is_moderated_but_an_outsider_is_not_collected(slack):
