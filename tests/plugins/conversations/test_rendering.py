@@ -104,8 +104,9 @@ async def test_every_command_with_the_nastiest_arguments(chat):
     await chat.settle()
     for name, command in COMMANDS.items():
         texts = [option.name for option in command.signature.options if option.kind == "text" and not option.choices]
+        targets = {o.name: f"for{name}" for o in command.signature.options if o.required and o.kind == "user"}
         for arguments in ({}, *(dict.fromkeys(texts, (WALL * 20)[:length]) for length in (90, 4000) if texts)):
             if arguments or not any(option.required or option.kind == "file" for option in command.signature.options):
-                answer = await chat.command(name, **arguments)
+                answer = await chat.command(name, **arguments, **targets)
                 assert answer.text
                 assert "Something went wrong" not in answer
