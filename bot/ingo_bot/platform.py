@@ -182,6 +182,14 @@ class ChannelJoining(Protocol):
         """Join a public channel or, given None, all of them. Returns how many it newly joined."""
 
 
+@runtime_checkable
+class InviteLookup(Protocol):
+    """Without it, every invite is taken to lead to another community."""
+
+    async def is_own_invite(self, community: str, link: str) -> bool:
+        """Whether a link such as discord.gg/abc, which has no scheme, invites to this community."""
+
+
 _PROTOCOLS: dict[Ability, type] = {
     Ability.KICK: MemberRemoval,
     Ability.BAN: MemberRemoval,

@@ -4,13 +4,14 @@ import asyncio
 import secrets
 import time
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from ingo_bot.cards import Card, Ref
 from ingo_bot.clock import MINUTE
 from ingo_bot.delivery.drawing import Drawing, draw
-from ingo_bot.domain.case import WELFARE
+from ingo_bot.domain.case import Case
 from ingo_bot.domain.config import Config
 from ingo_bot.errors import log
 from ingo_bot.platform import PlatformError, Unanswered
@@ -24,6 +25,7 @@ BURST_ALERTS, BURST_SECONDS = 10, 10  # after this many alerts in this time, the
 GATHER_SECONDS = 2.0  # how long they then wait for others to share it with
 LARGEST_BATCH = 200
 PING_COOL_DOWN = 10 * MINUTE  # between two pings of one user or role for one category
+NEW_SECONDS = MINUTE  # for which a case that joins a posted card calls for a ping
 LEEWAY_SECONDS = 10 * MINUTE  # for a slow request, and for a clock that differs from the service's
 
 
@@ -48,6 +50,7 @@ class CardPoster:
         if drawing and posting and posting.message:
             await _update(community, posting.channel, posting.message, drawing.card)
             if job.kind == "batch":  # each of its actions and new messages asks for a refresh
+                await self._ping_for_new_cases(community, job, drawing)
                 await asyncio.sleep(GATHER_SECONDS / 4)
         elif drawing and job.kind != "superseded":
             posting = await self._post(community, job, drawing, posting)
@@ -67,7 +70,7 @@ class CardPoster:
         key = lost.key if lost and lost.channel == channel else new_key
         posting = Posting(channel, key, time.time())  # the real time, which the service's history goes by
         await community.write(lambda records: records.outbox.remember(job, posting))
-        pings = self._pings_due(community, drawing) if job.kind != "appeal" else []
+        pings = self._pings_due(community, drawing.cases) if job.kind != "appeal" else []
         card = replace(drawing.card, pings=tuple(dict.fromkeys(ref for _, ref, _ in pings)))
         try:
             message = await community.platform.post(community.id, channel, card, key)
@@ -81,9 +84,20 @@ class CardPoster:
             self._alerted[community.id].append(time.monotonic())
         return posting._replace(message=message)
 
-    def _pings_due(self, community: Community, drawing: Drawing) -> list[tuple[str, Ref, str]]:
+    async def _ping_for_new_cases(self, community: Community, job: Job, drawing: Drawing) -> None:
+        """An incident may turn urgent after its card is posted, and an edit pings nobody."""
+        new = [case for case in drawing.cases if case.created > community.now() - NEW_SECONDS]
+        if pings := self._pings_due(community, new):
+            for ping in pings:  # first, so that a refusal is not met again at every refresh
+                self._pinged.put(ping, community.now())
+            card = Card(drawing.card.title, community.wording()("batch.growing"), footer=drawing.card.footer)
+            card = replace(card, tone="danger", pings=tuple(dict.fromkeys(ref for _, ref, _ in pings)))
+            key = community.key.fingerprint("ping", self._session, str(job.id))
+            await community.platform.post(community.id, drawing.channel, card, key)
+
+    def _pings_due(self, community: Community, cases: Sequence[Case]) -> list[tuple[str, Ref, str]]:
         """The community, target and category of each ping that a new card calls for, and that has cooled down."""
-        cases = [case for case in drawing.cases if case.status == "open"]
+        cases = [case for case in cases if case.status == "open"]
         pings = ((community.id, ref, case.category) for case in cases for ref in community.config.pinged(case))
         return [ping for ping in dict.fromkeys(pings) if self._pinged.get(ping, 0) + PING_COOL_DOWN <= community.now()]
 
@@ -108,8 +122,7 @@ def _groupable(records: Records, config: Config, fewest: int) -> list[int]:
     """The cases that wait for a card and may share one: no call for help, and none with a channel of its own."""
     ids = records.outbox.unposted_cases(LARGEST_BATCH)
     cases = records.cases.get_all(ids) if len(ids) >= fewest else []
-    routes = ((case, config.route(case)) for case in cases if WELFARE not in case.categories)
-    return [case.id for case, route in routes if not route or route.to == config.alerts]
+    return [case.id for case in cases if config.may_share_card(case)]
 
 
 def _make_batch(records: Records, ids: list[int]) -> None:

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from ingo_bot.cards import Ref
-from ingo_bot.domain.case import SPAM, Case
+from ingo_bot.domain.case import SPAM, WELFARE, Case
 from ingo_bot.events import Language, Member, Post
 from ingo_bot.settings import Settings
 from ingo_filter.verdict import THRESHOLD
@@ -116,6 +116,11 @@ class Config(_Frozen):
         """The route that a case's card takes, if any applies."""
         scopes = _scopes(case.category, (case.channel, *case.parents))
         return next((r for scope in scopes for r in self.routes if (r.category, r.channel) == scope), None)
+
+    def may_share_card(self, case: Case) -> bool:
+        """False for a call for help, and for a case that is routed to a channel of its own."""
+        route = self.route(case)
+        return WELFARE not in case.categories and (route is None or route.to == self.alerts)
 
     def pinged(self, case: Case) -> list[Ref]:
         """Who is to be notified of a case."""

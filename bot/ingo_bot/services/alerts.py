@@ -10,7 +10,8 @@ from ingo_bot.services.access import can_read, require_private
 from ingo_bot.services.community import Community
 from ingo_lexicon.terms import Severity
 
-URGENT = (WELFARE, "grooming", "threat", SPAM)  # the categories that a ping is for unless one is named
+# What a ping is for unless a category is named, and from which severity. Spam of high severity is a raid.
+URGENT = {WELFARE: Severity.LOW, "grooming": Severity.LOW, "threat": Severity.LOW, SPAM: Severity.HIGH}
 MOST_ROUTES, MOST_PINGS = 50, 50
 
 
@@ -45,11 +46,11 @@ class AlertService:
         """Add or remove pings of each ("user" or "role", id). With no category: the urgent ones, or all to remove."""
         if not targets:
             raise Refusal("name_user_or_role")
-        categories = [category] if category else URGENT
+        categories = {category: severity} if category else URGENT
         new = [
-            Ping.model_validate({"kind": kind, "id": id, "category": name, "severity": severity})
+            Ping.model_validate({"kind": kind, "id": id, "category": name, "severity": max(severity, mildest)})
             for kind, id in (targets if add else ())
-            for name in categories
+            for name, mildest in categories.items()
         ]
 
         def is_replaced(ping: Ping) -> bool:

@@ -56,11 +56,11 @@ class Cases(Table):
         found = self._where("message = :id order by id", id=message)
         return [case for case in found if case.kind == "name" or case.channel == channel]
 
-    def of_flood(self, key: str, author: str | None = None) -> list[Case]:
-        """The latest case of a flood, or of one account in it, if there is one."""
-        return self._where(
-            "message = :key and +author = coalesce(:by, author) order by id desc limit 1", key=key, by=author
-        )
+    def latest_of_flood(self, key: str, author: str | None = None, digest: str | None = None) -> Case | None:
+        """The latest case of a flood or, given an account in it, that account's latest with this digest."""
+        own = " and +author = :author and json_extract(state, '$.digest') = :digest" if author else ""
+        found = self._where(f"message = :key{own} order by id desc limit 1", key=key, author=author, digest=digest)
+        return next(iter(found), None)
 
     def in_batch(self, batch: int) -> list[Case]:
         return self._where("batch = :batch order by id", batch=batch)

@@ -32,8 +32,9 @@ class Posting(NamedTuple):
 
 
 def cards_of(case: Case) -> list[Subject]:
-    alert = ("batch", case.batch) if case.batch else ("case", case.id)
-    return [alert, ("appeal", case.id)] if case.appeal else [alert]
+    """The cards that may show it. One on an incident's card may have had its own before."""
+    others: list[Subject] = [("batch", case.batch), ("appeal", case.id if case.appeal else None)]
+    return [("case", case.id), *(card for card in others if card[1])]
 
 
 class Outbox(Table):
@@ -51,7 +52,8 @@ class Outbox(Table):
     def show(self, case: Case) -> None:
         """Post or refresh the cards that show a case."""
         for kind, subject in cards_of(case):
-            self.add(CARDS, kind, subject)
+            if not (kind == "case" and case.batch) or self.posting(kind, subject):
+                self.add(CARDS, kind, subject)
 
     def redraw(self, cards: Iterable[Subject]) -> None:
         """Refresh many cards, slowly enough that new alerts go out between them."""

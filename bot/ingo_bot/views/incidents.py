@@ -20,7 +20,8 @@ ACCOUNTS_A_FIELD, FIELDS_A_CARD, REVIEW_CARDS = 10, 5, 4  # so that a list of 20
 def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
     """Many cases at once, oldest first. The queue has each in full."""
     cases = [view.case for view in views]
-    first, waiting = cases[0], any(case.status == "open" for case in cases)
+    first = next(case for case in cases if case.id == case.batch)
+    waiting = any(case.status == "open" for case in cases)
     possible = {choice for view in views for choice in view.choices}
     prefix = f"batch:{first.handle}:{sum(case.revision for case in cases)}"
     buttons = [Button(say(f"batch.button.{c}"), f"{prefix}:{c}", choice_style(c)) for c in CHOICES if c in possible]
@@ -38,7 +39,7 @@ def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
         quotes=_samples(cases),
         fields=tuple(field for field in _fields(cases, say) if field.value),
         buttons=tuple(buttons),
-        footer=" – ".join(f"#{id}" for id in dict.fromkeys((first.id, cases[-1].id))),
+        footer=" – ".join(f"#{id}" for id in dict.fromkeys((cases[0].id, cases[-1].id))),
         tone="danger" if waiting else "plain",
     )
 

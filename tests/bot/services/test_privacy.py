@@ -252,7 +252,7 @@ async def test_expired_text_leaves_every_card_that_quoted_it(chat, learner):
     await chat.run("retrain")  # which posts the suggestion anew
     await chat.click(await chat.say("zorblax"), "Warn")
     await chat.run("appeal merely joking", ANN)
-    await asyncio.gather(*(chat.bot.receive(chat.post(f"zorblax {n}.")) for n in range(12)))
+    await asyncio.gather(*(chat.bot.receive(chat.post(f"zorblax {n}.", Member(f"u{n}"))) for n in range(12)))
     await chat.bot.idle()
     assert not chat.cards[0].quotes
     assert sum(bool(card.quotes) for card in chat.cards) == 4  # the suggestion, the case, its appeal and the raid

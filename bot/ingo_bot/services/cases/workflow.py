@@ -51,16 +51,20 @@ class CaseWorkflow:
         case = draft.case.model_copy(update={"actions": {}})  # the draft is used again if this transaction fails
         self.records.enrol()
         self.records.cases.save(case)
-        if draft.ruled == "timeout" or (draft.ruled == "delete" and case.deletable):
+        self.apply_rule(case, draft.ruled)
+        self.save(case)
+        return case
+
+    def apply_rule(self, case: Case, ruled: str) -> None:
+        """Order what the policy does about a stored case: one of the values of `Draft.ruled`."""
+        if ruled == "timeout" or (ruled == "delete" and case.deletable):
             if case.deletable:
                 self.order(case, "delete", None)
-            if draft.ruled == "timeout":
+            if ruled == "timeout":
                 self.order(case, "timeout", None, self.config.timeout_minutes)
             self._strike(case)
             if case.has("timeout") or not self._was_just_told(case):
                 self._notify(case, None)
-        self.save(case)
-        return case
 
     def decide(self, case: Case, choice: str, moderator: str, minutes: int | None = None, *, tell: bool = True) -> None:
         """Apply one of `Case.choices`. With `tell`, a member who is timed out or removed gets a direct message."""
@@ -126,7 +130,9 @@ class CaseWorkflow:
         if choice in PUNISHMENTS:
             usual = {"timeout": self.config.timeout_minutes, "ban": PURGE_MINUTES}.get(choice, 0)
             self.order(case, choice, moderator, usual if minutes is None else minutes)
-        self._strike(case, ladder=not removes and case.kind != "manual")
+        # Deciding a whole incident gives each account one strike.
+        if tell or not any(other.batch == case.batch for other in self.records.cases.against(case.author)):
+            self._strike(case, ladder=not removes and case.kind != "manual")
         if tell and case.has("timeout") and not had_timeout:
             self._notify(case, moderator)
 

@@ -11,6 +11,7 @@ from ingo_bot.events import Member, Post
 from ingo_bot.recent import Recent
 from ingo_bot.services.cases.workflow import Draft
 from ingo_bot.services.community import Community
+from ingo_bot.services.intake.floods import FloodService
 from ingo_bot.services.intake.screening import draft_report, requests_for, screen_message, screen_name
 from ingo_bot.services.intake.window import Windows
 from ingo_bot.services.intake.writer import Deletion, IntakeWriter
@@ -24,7 +25,7 @@ _DELETED = 0
 
 class IntakeService:
     def __init__(self, writer: IntakeWriter, counts: Counter[str]) -> None:
-        self.writer, self.windows = writer, Windows()
+        self.writer, self.windows, self.floods = writer, Windows(), FloodService()
         self._counts = counts
         self._seen: Recent[int, int] = Recent(REMEMBERED)  # a hash of each message's content, or _DELETED
         self._names: Recent[int, None] = Recent(REMEMBERED)
@@ -67,6 +68,7 @@ class IntakeService:
     def forget(self, community: str, user: str | None = None) -> None:
         """Drop from memory what a member wrote or, given None, all that is the community's."""
         self.windows.forget(community, user)
+        self.floods.forget(community, user)
         if user is None:
             self.writer.discard(community)
 
@@ -84,7 +86,7 @@ class IntakeService:
             # A pasted key or address would come back unmasked as an example.
             exposes = any(e.category == PRIVACY for e in verdicts[0].evidence)
             self.writer.collect(community, replace(post, text="") if exposes else post)
-        return [found for found in (draft, name) if found]
+        return [*await self.floods.screen(community, post, draft), *([name] if name else [])]
 
     def _is_repeat(self, post: Post) -> bool:
         key, content = hash((post.community, post.channel, post.id)), hash((post.text, post.extras))

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
+from ingo_bot.domain.case import Case
 from ingo_bot.events import Post
+from ingo_bot.services.cases.floods import add_to_incident
 from ingo_bot.services.cases.workflow import CaseWorkflow, Draft
 from ingo_bot.services.community import Community
 from ingo_bot.services.intake.batcher import BATCH, Batcher
@@ -73,7 +75,7 @@ class IntakeWriter:
     async def _store_cases(self, items: list[tuple[Community, Draft]]) -> None:
         def open_all(db: Database) -> int:
             workflows = ((CaseWorkflow(self._store.records(db, c.id), c.config), draft) for c, draft in items)
-            return sum(workflow.open(draft) is not None for workflow, draft in workflows)
+            return sum(_open(workflow, draft) is not None for workflow, draft in workflows)
 
         opened = await self._store.write_all(open_all)
         self._counts["cases"] += opened
@@ -95,3 +97,7 @@ class IntakeWriter:
         if await self._store.write_all(apply, durable=bool(deletions)):
             self._store.needs_scrub = True
         self._counts["collected"] += sum(map(len, posts.values()))
+
+
+def _open(workflow: CaseWorkflow, draft: Draft) -> Case | None:
+    return add_to_incident(workflow, draft) if draft.case.kind == "flood" else workflow.open(draft)

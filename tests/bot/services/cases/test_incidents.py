@@ -6,6 +6,8 @@ from ingo_bot.platform import PlatformError
 
 
 async def raid(chat, count=400):
+    """So many alerts at once that they share cards, though floods are not looked for."""
+    await chat.run("policy set spam off")
     posts = [chat.post(f"zorblax {n}", Member(f"raider{n % 20}"), id=f"r{n}") for n in range(count)]
     await asyncio.gather(*map(chat.bot.receive, posts))
     await chat.bot.idle()
@@ -48,6 +50,7 @@ async def test_a_raid_can_be_dealt_with_at_once(chat):
 
 async def test_a_raids_card_quotes_each_kind_of_message_until_its_author_is_forgotten(chat):
     await chat.run("add quuxel")
+    await chat.run("policy set spam off")
     posts = [chat.post("get quuxel", BOB), *(chat.post(f"zorblax {n}", channel=f"c{n}") for n in range(20))]
     await asyncio.gather(*map(chat.bot.receive, posts))
     await chat.bot.idle()

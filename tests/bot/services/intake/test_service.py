@@ -59,6 +59,7 @@ async def test_a_hit_in_a_poll_or_file_name_is_quoted_and_marked(chat):
 async def test_a_word_split_over_messages_makes_one_case(chat, pieces):
     await chat.run("add ゾルブラ草 drugs")
     for piece in pieces:
+        chat.clock.advance(seconds=2)
         await chat.send(chat.post(piece))
     assert len(chat.cards) == 1
     assert "split over messages" in words(chat.cards[0])
