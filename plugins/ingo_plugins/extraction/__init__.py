@@ -1,6 +1,6 @@
 """The text that members see in a platform's message payloads, for the live bot and for exports alike."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 Json = dict[str, Any]
@@ -11,14 +11,14 @@ def objects(node: object) -> list[Json]:
     return [item for item in (node if isinstance(node, list) else [node]) if isinstance(item, dict)] if node else []
 
 
-def strings_under(node: object, keys: Container[str]) -> Iterator[str]:
-    """Every string, at any depth, that one of these keys names."""
+def strings_under(node: object, keys: Collection[str]) -> Iterator[str]:
+    """Every string, at any depth, that one of these keys names, in the order of the keys rather than the payload's."""
     if isinstance(node, list):
         for item in node:
             yield from strings_under(item, keys)
     elif isinstance(node, dict):
-        for key, value in node.items():
-            if not isinstance(value, str):
+        for key in (*filter(node.__contains__, keys), *sorted(node.keys() - keys)):
+            if not isinstance(value := node[key], str):
                 yield from strings_under(value, keys)
             elif value and key in keys:
                 yield value

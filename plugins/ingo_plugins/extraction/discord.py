@@ -12,9 +12,9 @@ _EXTRA_KEYS = (
     *("embeds", "components", "attachments", "sticker_items", "stickers"),
     *("message_snapshots", "forwardedMessage", "poll"),
 )
-_EMBED_TEXT = {"title", "description", "name", "value", "text"}
-_COMPONENT_TEXT = {"content", "label", "placeholder", "description"}
-_FILE_TEXT = {"filename", "fileName", "title", "description"}  # the title keeps a name that is not ASCII
+_EMBED_TEXT = ("title", "description", "name", "value", "text")
+_COMPONENT_TEXT = ("content", "label", "placeholder", "description")
+_FILE_TEXT = ("filename", "fileName", "title", "description")  # the title keeps a name that is not ASCII
 
 
 def extras(message: Json) -> tuple[str, ...]:
@@ -25,7 +25,7 @@ def extras(message: Json) -> tuple[str, ...]:
     snapshots = [snapshot.get("message") for snapshot in objects(message.get("message_snapshots"))]
     for forward in objects([*snapshots, message.get("forwardedMessage")]):
         parts += str(forward.get("content") or ""), *_attached(forward)
-    parts.append("\n".join(strings_under(message.get("poll"), {"text", "question"})))
+    parts.append("\n".join(strings_under(message.get("poll"), ("question", "text"))))
     return distinct(parts, message.get("content"))
 
 
@@ -35,4 +35,4 @@ def _attached(message: Json) -> Iterator[str]:
     for component in objects(message.get("components")):
         yield "\n".join(strings_under(component, _COMPONENT_TEXT))
     yield from strings_under(message.get("attachments"), _FILE_TEXT)
-    yield from strings_under(message.get("sticker_items") or message.get("stickers"), {"name"})
+    yield from strings_under(message.get("sticker_items") or message.get("stickers"), ("name",))

@@ -16,7 +16,7 @@ WRITTEN_SUBTYPES = frozenset(
 
 _BRACKETS = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _SCHEME = re.compile(r"^(https?://|mailto:|tel:)")
-_ATTACHMENT_TEXT = {"pretext", "author_name", "title", "text", "value", "footer"}
+_ATTACHMENT_TEXT = ("pretext", "author_name", "title", "text", "value", "footer")
 _FILE_TEXT = ("name", "title", "alt_txt", "preview", "plain_text")
 _PARAGRAPHS = ("rich_text_section", "rich_text_quote", "rich_text_preformatted")
 _INLINE = {"user": "<@{user_id}>", "channel": "<#{channel_id}>", "emoji": ":{name}:", "broadcast": "@{range}"}

@@ -57,8 +57,8 @@ def _text(node: object) -> str:
 
 
 def _extras(message: Json) -> Iterator[str]:
-    yield "\n".join(strings_under(message.get("poll"), {"question", "text"}))
-    yield "\n".join(strings_under(message.get("inline_bot_buttons"), {"text"}))
+    yield "\n".join(strings_under(message.get("poll"), ("question", "text")))
+    yield "\n".join(strings_under(message.get("inline_bot_buttons"), ("text",)))
     yield from (str(message.get(key) or "") for key in ("file_name", "title", "performer", "place_name"))
 
 

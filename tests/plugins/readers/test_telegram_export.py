@@ -14,8 +14,7 @@ def test_one_chat(saved):
         saved("sorted.json", json.dumps(export, sort_keys=True)),
         saved("a.zip", zipped({"ChatExport/result.json": export})),
     ):
-        *plain, poll = texts(path)
-        assert (plain, sorted(poll.split())) == (["hi", "a b[c](https://example.com)"], ["this", "which?"])
+        assert texts(path) == ["hi", "a b[c](https://example.com)", "which?\nthis"]
     first = records(path)[0]
     assert first.message == Message("hi", "2", "user7", "Town", TIME)
     assert (first.user_name, first.link) == ("Ann", "https://t.me/c/5/2")
