@@ -8,7 +8,7 @@ from ingo_bot.domain.case import Case, Content
 from ingo_bot.platform import Ability
 from ingo_bot.services.cases.disclosure import CaseView
 from ingo_bot.services.cases.incidents import CHOICES, Review
-from ingo_bot.views.cases import action_outcome, choice_style
+from ingo_bot.views.cases import action_outcome, choice_style, record_line
 from ingo_bot.views.parts import EXAMPLE_CHARACTERS, shorten
 from ingo_bot.views.reasons import marked
 from ingo_bot.wording import Wording
@@ -37,7 +37,7 @@ def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
         title=say(f"{kind}.title", count=len(cases) if kind == "batch" else _messages(cases), accounts=accounts),
         text="\n".join([*lines, *([say("batch.withheld")] if any(view.withheld for view in views) else [])]),
         quotes=_samples(cases),
-        fields=tuple(field for field in _fields(cases, say) if field.value),
+        fields=tuple(field for field in _fields(views, say) if field.value),
         buttons=tuple(buttons),
         footer=" – ".join(f"#{id}" for id in dict.fromkeys((cases[0].id, cases[-1].id))),
         tone="danger" if waiting else "plain",
@@ -77,10 +77,11 @@ def _messages(cases: Sequence[Case]) -> int:
     return len({message for case in cases for message in case.messages})
 
 
-def _fields(cases: Sequence[Case], say: Wording) -> Iterator[Field]:
+def _fields(views: Sequence[CaseView], say: Wording) -> Iterator[Field]:
     def tally(labels: Iterator[str]) -> str:
         return say.join(f"{label} ×{count}" for label, count in Counter(labels).most_common(LISTED))
 
+    cases = [view.case for view in views]
     authors = Counter(case.author for case in cases if case.author)
     channels = dict.fromkeys(c for case in cases for c in (case.channel, *(channel for channel, _ in case.copies)))
     link = (Ref("link", cases[0].link, say("case.link")),) if cases[0].link else ()
@@ -88,6 +89,7 @@ def _fields(cases: Sequence[Case], say: Wording) -> Iterator[Field]:
     yield Field(say("batch.categories"), tally(say.name("category", case.category) for case in cases))
     yield Field(say("batch.terms"), tally(shorten(term, 30) for case in cases for term in case.terms))
     yield Field(say("batch.authors", count=len(authors)), tuple(Ref("user", a) for a, _ in authors.most_common(LISTED)))
+    yield Field(say("record.name"), record_line(views[0].record, say) if len(authors) == 1 else "")
     yield Field(say("case.where"), (*(Ref("channel", channel) for channel in list(channels)[:LISTED]), *link))
     yield Field(say("case.status"), tally(say(f"status.{case.status}") for case in cases))
     yield Field(say("batch.moderators"), tuple(Ref("user", m) for m in sorted({c.moderator or "" for c in cases}) if m))

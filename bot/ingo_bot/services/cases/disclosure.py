@@ -1,7 +1,7 @@
 """How much of a case a reader may see."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from ingo_bot.cards import Ref
@@ -48,10 +48,10 @@ async def for_channel(community: Community, cases: Sequence[Case], channel: str)
     return await _views(community, cases, lambda case: case.quoted_in == channel or case.channel in allowed, None)
 
 
-def member_record(records: Records, config: Config, user: str, without: int = 0) -> MemberRecord:
-    """Count a member's cases, but for the one with the id `without`. A call for help is nobody's record."""
+def member_record(records: Records, config: Config, user: str, without: Collection[int] = ()) -> MemberRecord:
+    """Count a member's cases, but for those with the ids `without`. A call for help is nobody's record."""
     found = records.cases.statuses_of(user)
-    counts = Counter(status for id, status, category in found if id != without and category != WELFARE)
+    counts = Counter(status for id, status, category in found if id not in without and category != WELFARE)
     strikes = records.cases.strikes(user, records.now - config.strike_days * DAY)
     return MemberRecord(counts["confirmed"], counts["dismissed"], counts["open"], strikes, records.notes.count(user))
 
@@ -60,15 +60,18 @@ async def _views(
     community: Community, cases: Sequence[Case], may_read: Callable[[Case], bool], user: str | None
 ) -> list[CaseView]:
     abilities = community.abilities
+    is_incident = user is None and len(cases) > 1
+    one_account = len({case.author for case in cases}) == 1
 
     def view(records: Records, case: Case) -> CaseView:
         withheld = case.content is not None and case.from_channel and not may_read(case)
         hidden: dict[str, object] = {"content": None, "terms": ()} if withheld else {}
         if user in (None, case.author):
             hidden["reporters"] = ()
-        on_incident_card = case.batch and user is None and not case.appeal
-        counted = case.author and case.punishable and not on_incident_card
-        record = member_record(records, community.config, case.author, case.id) if counted else MemberRecord()
+        # An incident's card shows a record only if it is about one account.
+        counted = case.author and case.punishable and (not is_incident or (one_account and case is cases[0]))
+        shown = {each.id for each in cases} if counted and is_incident else {case.id}
+        record = member_record(records, community.config, case.author, shown) if counted else MemberRecord()
         return CaseView(case.model_copy(update=hidden), abilities, bool(user), withheld, len(case.reporters), record)
 
     return await community.read(lambda records: [view(records, case) for case in cases])
