@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ingo_bot.clock import MINUTE
 from ingo_bot.domain.case import Case
 from ingo_bot.errors import Refusal
-from ingo_bot.platform import Ability, ChannelJoining, SlowMode
+from ingo_bot.platform import Ability, ChannelJoining, PlatformError, SlowMode
 from ingo_bot.services.community import Community
 from ingo_bot.store.outbox import ACTIONS
 from ingo_bot.store.records import Records
@@ -24,17 +24,21 @@ class ChannelService:
     community: Community
     user: str
 
-    async def slow_down(self, cases: Sequence[Case]) -> list[str]:
-        """Turn slow mode on for a while where an incident has most messages, and return those channels."""
+    async def slow_down(self, cases: Sequence[Case]) -> dict[str, PlatformError | None]:
+        """Turn slow mode on for a while where an incident has most messages. Returns each channel's refusal, if any."""
         community, platform = self.community, self.community.platform
         if not (Ability.SLOW_MODE in community.abilities and isinstance(platform, SlowMode)):
             raise Refusal("cannot_slow_mode")
         busiest = Counter(channel for case in cases for channel, _ in case.messages).most_common(SLOWED_CHANNELS)
-        for channel, _ in busiest:
-            if (before := await platform.slow_mode(community.id, channel)) < SLOW_SECONDS:
-                await self._schedule_lift(channel, before)  # first, so that no crash leaves it on for good
-                await platform.set_slow_mode(community.id, channel, SLOW_SECONDS)
-        return [channel for channel, _ in busiest]
+        refusals: dict[str, PlatformError | None] = {channel: None for channel, _ in busiest}
+        for channel in refusals:
+            try:
+                if (before := await platform.slow_mode(community.id, channel)) < SLOW_SECONDS:
+                    await self._schedule_lift(channel, before)  # first, so that no crash leaves it on for good
+                    await platform.set_slow_mode(community.id, channel, SLOW_SECONDS)
+            except PlatformError as error:
+                refusals[channel] = error
+        return refusals
 
     async def join_public(self, joining: bool) -> int:
         """Join every public channel, and new ones as they are made; or stop joining. Returns how many it joined."""

@@ -1,13 +1,14 @@
 """The card of an incident, and the list that a moderator sees before acting on all of it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ingo_bot.cards import Button, Card, Field, Quote, Ref
-from ingo_bot.domain.case import Case, Content
-from ingo_bot.platform import Ability
+from ingo_bot.domain.case import SPAM, Case, Content
+from ingo_bot.platform import Ability, PlatformError
 from ingo_bot.services.cases.disclosure import CaseView
-from ingo_bot.services.cases.incidents import CHOICES, Review
+from ingo_bot.services.cases.incidents import Review, incident_choices
+from ingo_bot.services.channels import SLOW_MINUTES, SLOW_SECONDS
 from ingo_bot.views.cases import action_outcome, choice_style, record_line
 from ingo_bot.views.parts import EXAMPLE_CHARACTERS, shorten
 from ingo_bot.views.reasons import marked
@@ -22,14 +23,15 @@ def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
     cases = [view.case for view in views]
     first = next(case for case in cases if case.id == case.batch)
     waiting = any(case.status == "open" for case in cases)
-    possible = {choice for view in views for choice in view.choices}
-    prefix = f"batch:{first.handle}:{sum(case.revision for case in cases)}"
-    buttons = [Button(say(f"batch.button.{c}"), f"{prefix}:{c}", choice_style(c)) for c in CHOICES if c in possible]
+    accounts, prefix = len({case.author for case in cases}), f"batch:{first.handle}:{sum(c.revision for c in cases)}"
+    buttons = [
+        Button(say(_label(choice, accounts)), f"{prefix}:{choice}", choice_style(choice))
+        for choice in incident_choices(cases, views[0].abilities)
+    ]
     if waiting and Ability.SLOW_MODE in views[0].abilities:
         buttons.append(Button(say("batch.button.slow_mode"), f"slow:{first.handle}"))
-    if waiting:
+    if waiting and len(cases) > 1:
         buttons.append(Button(say("batch.button.queue"), "queue"))
-    accounts = len({case.author for case in cases})
     kind = "batch" if first.kind != "flood" else "flood" if accounts == 1 else "raid"
     signs = dict.fromkeys(sign for case in cases for sign in case.signs)
     lines = [say(f"flood.sign.{sign}") for sign in signs] or [say("batch.text")]
@@ -73,6 +75,24 @@ def review_cards(review: Review, choice: str, action: str, say: Wording) -> Iter
     )
 
 
+def slow_mode_card(refusals: Mapping[str, PlatformError | None], say: Wording) -> Card:
+    """Where slow mode is on, and where it was refused."""
+    slowed = tuple(Ref("channel", channel) for channel, error in refusals.items() if not error)
+    refused = tuple(
+        Field(say("batch.not_slowed"), (Ref("channel", channel), error.reasons[say.language]))
+        for channel, error in refusals.items()
+        if error
+    )
+    if not slowed:
+        return Card(fields=refused, tone="warning")
+    text = say("batch.slowed", seconds=SLOW_SECONDS, time=say.duration(SLOW_MINUTES))
+    return Card(text=text, fields=(Field(say("case.where"), slowed), *refused), tone="good")
+
+
+def _label(choice: str, accounts: int) -> str:
+    return f"button.{choice}" if accounts == 1 and choice != "delete" else f"batch.button.{choice}"
+
+
 def _messages(cases: Sequence[Case]) -> int:
     return len({message for case in cases for message in case.messages})
 
@@ -86,12 +106,15 @@ def _fields(views: Sequence[CaseView], say: Wording) -> Iterator[Field]:
     channels = dict.fromkeys(c for case in cases for c in (case.channel, *(channel for channel, _ in case.copies)))
     link = (Ref("link", cases[0].link, say("case.link")),) if cases[0].link else ()
     actions = ((name, action) for case in cases for name, action in case.actions.items())
-    yield Field(say("batch.categories"), tally(say.name("category", case.category) for case in cases))
+    if any(case.category != SPAM for case in cases):
+        yield Field(say("batch.categories"), tally(say.name("category", case.category) for case in cases))
     yield Field(say("batch.terms"), tally(shorten(term, 30) for case in cases for term in case.terms))
-    yield Field(say("batch.authors", count=len(authors)), tuple(Ref("user", a) for a, _ in authors.most_common(LISTED)))
+    named = tuple(Ref("user", author) for author, _ in authors.most_common(LISTED))
+    yield Field(say("case.author") if len(authors) == 1 else say("batch.authors", count=len(authors)), named)
     yield Field(say("record.name"), record_line(views[0].record, say) if len(authors) == 1 else "")
     yield Field(say("case.where"), (*(Ref("channel", channel) for channel in list(channels)[:LISTED]), *link))
-    yield Field(say("case.status"), tally(say(f"status.{case.status}") for case in cases))
+    if any(case.status != "open" for case in cases):
+        yield Field(say("case.status"), tally(say(f"status.{case.status}") for case in cases))
     yield Field(say("batch.moderators"), tuple(Ref("user", m) for m in sorted({c.moderator or "" for c in cases}) if m))
     yield Field(
         say("batch.actions"), tally(f"{say(f'action.{n}')}: {shorten(action_outcome(a, say), 80)}" for n, a in actions)

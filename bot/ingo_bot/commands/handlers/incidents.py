@@ -1,12 +1,12 @@
 """The buttons on an incident's card."""
 
-from ingo_bot.cards import Card, Field, Ref, Reply
+from ingo_bot.cards import Reply
 from ingo_bot.commands.call import Call
 from ingo_bot.commands.command import click
 from ingo_bot.domain.handle import Handle
 from ingo_bot.services.cases.incidents import REVIEWED_FIRST, IncidentService
-from ingo_bot.services.channels import SLOW_MINUTES, SLOW_SECONDS, ChannelService
-from ingo_bot.views.incidents import review_cards
+from ingo_bot.services.channels import ChannelService
+from ingo_bot.views.incidents import review_cards, slow_mode_card
 
 ORDER = 2
 
@@ -26,8 +26,5 @@ async def apply(call: Call, first: Handle, revision: int, choice: str, last: int
 
 @click("slow", Handle.parse)
 async def slow_down(call: Call, first: Handle) -> Reply:
-    say, cases = call.say, await IncidentService(call.cases).members(first)
-    channels = await ChannelService(call.community, call.user).slow_down(cases)
-    where = Field(say("case.where"), tuple(Ref("channel", channel) for channel in channels))
-    text = say("batch.slowed", seconds=SLOW_SECONDS, time=say.duration(SLOW_MINUTES))
-    return Reply((Card(text=text, fields=(where,), tone="good"),))
+    cases = await IncidentService(call.cases).members(first)
+    return Reply((slow_mode_card(await ChannelService(call.community, call.user).slow_down(cases), call.say),))

@@ -46,22 +46,26 @@ class MemberService:
         return (await self.cases.views([await self.cases.change(record)]))[0]
 
     async def unban(self, user: str) -> None:
-        """Undo every case in which a user stands banned, or else lift a ban that ingo has no case of."""
+        """Lift a ban, whether or not ingo made it. Its cases stay confirmed, unless one is under appeal."""
         community, platform = self.cases.community, self.cases.community.platform
         if not (Ability.BAN in community.abilities and isinstance(platform, MemberRemoval)):
             raise Refusal("cannot_ban")
         if "ban" not in self.cases.member.permissions:
             raise Refusal("may_not_ban")
 
-        def undo(workflow: CaseWorkflow) -> bool:
+        def lift(workflow: CaseWorkflow) -> bool:
             banning = [case for case in workflow.records.cases.of_member(user) if case.has("ban")]
             for case in banning:
-                self.cases.apply(workflow, case, "grant" if case.appeal == "open" else "undo")
+                if case.appeal == "open":
+                    self.cases.apply(workflow, case, "grant")
+                else:
+                    workflow.reverse(case, "ban", self.cases.member.id)
+                    workflow.save(case)
             return bool(banning)
 
-        if not await self.cases.change(undo):
+        if not await self.cases.change(lift):
             await platform.unban(community.id, user)
-            await community.log(self.cases.member.id, "unban", f"user:{user}")
+        await community.log(self.cases.member.id, "unban", f"user:{user}")
 
     async def add_note(self, user: str, text: str) -> None:
         def save(records: Records) -> None:

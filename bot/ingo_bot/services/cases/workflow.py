@@ -114,6 +114,18 @@ class CaseWorkflow:
         if moderator is None and action in PUNISHMENTS:
             self.records.audit.add(None, action, f"#{case.id}")
 
+    def reverse(self, case: Case, name: str, moderator: str) -> None:
+        """Lift a timeout or a ban, or cancel any other action that has not been done yet."""
+        if not (action := case.actions.get(name)):
+            return
+        if name in REVERSALS and action.state in ("started", "done", "unknown"):
+            action.state = "cancelled"
+            if name == "ban" or action.until > self.records.now:  # after that, a timeout is someone else's
+                case.actions[REVERSALS[name]] = Action(by=moderator, until=action.until)
+                self.records.outbox.add(ACTIONS, REVERSALS[name], case.id)
+        elif action.state in ("pending", "started"):
+            action.state = "cancelled"
+
     def save(self, case: Case) -> None:
         """Store a case, and have its cards posted or redrawn."""
         self.records.cases.save(case)
@@ -157,15 +169,8 @@ class CaseWorkflow:
     def _take_back(self, case: Case, moderator: str) -> None:
         """Undo all that can be: the strike, a timeout, a ban, and whatever has not been done yet."""
         case.strike = None
-        for name, reversal in REVERSALS.items():
-            if (action := case.actions.get(name)) and action.state in ("started", "done", "unknown"):
-                action.state = "cancelled"
-                if name == "ban" or action.until > self.records.now:  # after that, a timeout is someone else's
-                    case.actions[reversal] = Action(by=moderator, until=action.until)
-                    self.records.outbox.add(ACTIONS, reversal, case.id)
-        for name, action in case.actions.items():
-            if action.state in ("pending", "started") and name in (*PUNISHMENTS, "notify"):
-                action.state = "cancelled"
+        for name in (*PUNISHMENTS, "notify"):
+            self.reverse(case, name, moderator)
 
 
 def _covers(known: Case, new: Case) -> bool:

@@ -67,6 +67,16 @@ async def test_a_stolen_accounts_pictures_are_deleted_in_every_channel(full):
     assert done(full, "delete") == ["f0", "f1", "f2", "f3"]
 
 
+async def test_one_accounts_card_has_its_record_and_acts_on_it_once(full):
+    await full.click(await full.say("zorblax"), "Confirm")
+    await flood(full, range(5), f"{ADVERT} zorblax")
+    assert "Record: 1 confirmed · 1 active strike" in words(full.cards[-1])
+    await full.click(full.cards[-1], "Warn")
+    await full.click(await full.click(full.cards[-1], "Timeout"), "Yes, time out")
+    assert (done(full, "warn"), done(full, "timeout")) == (["ann"], ["ann"])
+    assert list(buttons(full.cards[-1])) == ["Delete all", "Kick", "Ban", "Undo"]
+
+
 async def test_what_comes_after_a_decision_waits_on_the_same_card(full):
     await flood(full)
     await full.click(await full.click(full.cards[0], "Delete all"), "Yes, delete")
@@ -125,7 +135,7 @@ async def test_a_routed_category_keeps_its_own_card(full):
 
 async def test_a_dismissed_flood_stays_quiet_and_its_text_is_excused(full):
     await flood(full)
-    await full.click(full.cards[0], "None is harmful")
+    await full.click(full.cards[0], "Not harmful")
     await flood(full, [4])
     await full.restart()
     await flood(full, range(5, 9))
