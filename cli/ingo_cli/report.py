@@ -1,6 +1,7 @@
 """ingo report"""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 from zoneinfo import ZoneInfo
@@ -25,6 +26,7 @@ def report(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("ingo-report.html"),
     language: Annotated[Locale | None, typer.Option(help="By default the community's, or the settings'.")] = None,
     suggest: Annotated[bool, typer.Option(help="Look for new codewords in FILE, which is the slow part.")] = True,
+    anonymous: Annotated[bool, typer.Option("--anonymous", help="Leave out who wrote each message.")] = False,
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
     model: ModelFolder = None,
@@ -33,7 +35,7 @@ def report(
     *,
     reading: ReadOptions,
 ) -> None:
-    """Write one HTML page of flags, precision, suggestions and models, for a community or a file.
+    """Write one HTML page in which to search and read the flagged messages of a community or a file.
 
     Example: ingo report slack-export.zip --out report.html
     """
@@ -41,6 +43,7 @@ def report(
     from ingo_bot.settings import load_settings
     from ingo_bot.summary import summarise
     from ingo_learning.workers import open_executor
+    from ingo_plugins.report.anonymous import without_authors
     from ingo_plugins.report.community import report_community
     from ingo_plugins.report.file import report_file
     from ingo_plugins.report.page import render
@@ -56,6 +59,8 @@ def report(
     settings = load_settings(config)
     default_language, now = settings.language, system_clock()
     if file:
+        if not reading.timezone and "timezone" in settings.model_fields_set:
+            reading = reading._replace(timezone=ZoneInfo(settings.timezone))
         spec = FilterSpec.of(load_lexicon(lexicon), model, packs=not no_packs)
         with (
             open_messages(file, reading) as opened,
@@ -72,9 +77,9 @@ def report(
             )
     else:
         summary = summarise(settings, community)
-        contents = report_community(summary, now.date(), may_learn=settings.may_learn(summary.community))
+        contents = report_community(replace(summary, zone=reading.timezone or summary.zone), now)
         default_language = summary.language
-    page = render(contents, language or default_language, now.astimezone(ZoneInfo(settings.timezone)))
+    page = render(without_authors(contents) if anonymous else contents, language or default_language, now)
     # It quotes members, so only its owner may read it.
     with open(out, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as written:
         written.write(page)

@@ -16,7 +16,7 @@ sys.path.insert(0, str(HERE.parents[1] / "tests"))
 from files.commands import ingo  # noqa: E402
 from ingo_plugins.report.community import report_community  # noqa: E402
 from ingo_plugins.report.page import render  # noqa: E402
-from plugins.report.browser import visit  # noqa: E402
+from plugins.report.browser import chromium, visit  # noqa: E402
 from plugins.report.invented import NOW, summary  # noqa: E402
 
 LINE_PIXELS = 16
@@ -26,16 +26,18 @@ TERMINAL = """<meta charset="utf-8"><body style="margin: 0; padding: 16px 24px; 
 <pre style="margin: 0; font: 14px/16px 'DejaVu Sans Mono', monospace">{code}</pre>"""
 
 
-def photograph(page: str, name: str, width: int, height: int) -> None:
-    with TemporaryDirectory() as folder:
+def photograph(html: str, name: str, width: int, height: int, start: str = "html") -> None:
+    """Save a window's view of the page, scrolled to the element `start`."""
+    with TemporaryDirectory() as folder, chromium() as browser:
         path = Path(folder, "page.html")
-        path.write_text(page, encoding="utf-8")
-        visit(path, f"--screenshot={HERE / name}", f"--window-size={width},{height}")
+        path.write_text(html, encoding="utf-8")
+        with visit(browser, path, width, height) as page:
+            page.locator(start).evaluate("element => element.scrollIntoView()")
+            page.screenshot(path=HERE / name)
 
 
-def report(language: str, name: str) -> None:
-    contents = report_community(summary(language), NOW.date(), may_learn=True)
-    photograph(render(contents, language, NOW), name, 1000, 1034)
+def report(language: str) -> str:
+    return render(report_community(summary(language), NOW), language, NOW)
 
 
 def demo() -> None:
@@ -54,6 +56,7 @@ def demo() -> None:
 
 
 if __name__ == "__main__":
-    report("en", "report.png")
-    report("ja", "report.ja.png")
+    photograph(report("en"), "report.png", 1000, 1200)
+    photograph(report("ja"), "report.ja.png", 1000, 1200)
+    photograph(report("en"), "report-messages.png", 1000, 900, "#messages")
     demo()

@@ -11,8 +11,10 @@ async def test_the_summary_of_a_running_bot(chat, learner):
     await chat.click(await chat.say("zorblax"), "Confirm")
     await chat.run("retrain")
     summary = summarise(chat.settings)
-    assert summary.flags == [("2030-01-01", "drugs", 1)]
-    assert [(record.term, record.precision) for record in summary.terms] == [("zorblax", 1.0)]
+    assert [(case.category, case.status, case.content.text) for case in summary.cases] == [
+        ("drugs", "confirmed", "zorblax")
+    ]
+    assert str(summary.zone) == "UTC"
     assert summary.proposals[0].suggestion.examples[0].text == "quuxel in stock"
     assert [(run.version, run.outcome) for run in summary.runs] == [(summary.live_version, "accepted")]
     with pytest.raises(IngoError, match="The bot knows: slack:one"):

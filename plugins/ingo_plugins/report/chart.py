@@ -9,7 +9,7 @@ from typing import NamedTuple
 # Set by hand, for a chart that reads well.
 MIN_DAYS = 14
 MAX_COLUMNS = 70
-LABELS = 7
+LABELS = 5  # as many as fit on a phone
 
 # Each unit, with the first day of the one that holds a given day.
 _UNITS: dict[str, Callable[[date], date]] = {
@@ -22,6 +22,7 @@ _UNITS: dict[str, Callable[[date], date]] = {
 
 class Column(NamedTuple):
     start: date
+    end: date  # inclusive
     counts: Counter[str]  # by category
     labelled: bool
 
@@ -36,12 +37,13 @@ def chart(flags: Mapping[tuple[date | None, str], int], first: date, last: date)
     """Group counts by (day, category) into columns of the smallest unit that fits from `first` to `last`."""
     days = [last - timedelta(back) for back in reversed(range(max((last - first).days + 1, MIN_DAYS)))]
     unit = next((unit for unit, start in _UNITS.items() if len(set(map(start, days))) <= MAX_COLUMNS), "year")
-    counts = {start: Counter[str]() for start in map(_UNITS[unit], days)}
+    ends = {_UNITS[unit](day): day for day in days}
+    counts = {start: Counter[str]() for start in ends}
     for (day, category), count in flags.items():
         if day:
             counts[_UNITS[unit](day)][category] += count
     gap = math.ceil(len(counts) / LABELS)
-    columns = [Column(*column, place % gap == gap // 2) for place, column in enumerate(counts.items())]
+    columns = [Column(start, ends[start], counts[start], place % gap == gap // 2) for place, start in enumerate(ends)]
     return Chart(unit, columns, _ticks(max(column.counts.total() for column in columns)))
 
 

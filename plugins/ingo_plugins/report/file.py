@@ -1,23 +1,23 @@
 """A report from scanning a file."""
 
-from collections import Counter
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from contextlib import nullcontext
-from datetime import date
-from heapq import nlargest
-from itertools import islice, tee
+from datetime import UTC, datetime, timezone, tzinfo
 from pathlib import Path
 
-from ingo_bot.store.cases import TermRecord
+from ingo_bot.domain.case import PRIVACY, Version
+from ingo_bot.domain.masking import masked
+from ingo_bot.summary import NEIGHBOURS
 from ingo_filter import Verdict
 from ingo_learning.results import Progress, TooLittleData
 from ingo_lexicon.message import Message
-from ingo_plugins.readers import MessageFile
-from ingo_plugins.report.contents import Candidate, Report
-from ingo_plugins.scanning import FilterSpec, scan_in_batches
+from ingo_plugins.readers import MessageFile, Record
+from ingo_plugins.report.contents import Candidate, Flag, Line, Report, Status
+from ingo_plugins.scanning import FilterSpec, Judged, scan_in_batches
 
-MAX_GRAVEST = 12
+_STATUSES: dict[bool | None, Status] = {True: "confirmed", False: "dismissed"}  # by label
 
 
 def report_file(
@@ -29,67 +29,108 @@ def report_file(
     executor: Executor | None,
     progress: Progress,
 ) -> Report:
-    """Scan a file and, if `suggest` is set and its platform allows it, look for new codewords in it."""
-    report = Report("file", Path(file.source.name).name or file.source.name)
-    rows: Iterable[tuple[Message, bool | None]] = ((record.message, record.label) for record in file.records())
-    if not file.may_learn(discord_permitted):
-        report.no_candidates = "discord"
-    elif not suggest:
-        report.no_candidates = "skipped"
-    else:
-        rows = list(rows)
-        _suggest(report, [message for message, _ in rows], spec, executor, progress)
-    _count_flags(report, rows, spec, executor, progress)
+    """Scan a file and, if `suggest` is set, look for new codewords in it."""
+    report = Report("file", Path(file.source.name).name or file.source.name, no_candidates="skipped")
+    flags, times, corpus = FlagCollector(), _Times(), list[Message]()
+    for batch in scan_in_batches(file.records(), spec, executor):
+        records = batch.messages
+        flags.add(batch)
+        times.add(record.time for record in records)
+        report.messages += len(records)
+        report.messages_by_channel.update([record.channel for record in records if record.channel])
+        report.messages_by_author.update([record.user for record in records if record.user])
+        latest = {record.user: record for record in records if record.user}
+        report.names |= {user: name for user, record in latest.items() if (name := record.user_name)}
+        if suggest:  # an address or a key would come back unmasked as an example
+            private = {
+                n for n, verdict in batch.flagged.items() if any(e.category == PRIVACY for e in verdict.evidence)
+            }
+            corpus += [record.message for place, record in enumerate(records) if place not in private]
+        progress("Scanning", report.messages, 0)
+    report.flags, report.notes = flags.found, file.notes()
+    report.zone = file.source.options.timezone or times.zone()
+    if times.ends:
+        report.period = times.ends[0].astimezone(report.zone).date(), times.ends[1].astimezone(report.zone).date()
+    if suggest:
+        _suggest(report, corpus, spec, file.may_learn(discord_permitted), executor, progress)
     return report
 
 
+class FlagCollector:
+    """Collects the flagged messages of a stream, each with its neighbours in its channel."""
+
+    def __init__(self) -> None:
+        self.found: list[Flag] = []
+        # Each channel's last messages. One that was not flagged becomes a Line only if it is needed.
+        self._latest = defaultdict[str | None, deque[Record | Flag]](lambda: deque(maxlen=NEIGHBOURS))
+
+    def add(self, batch: Judged[Record]) -> None:
+        for place, record in enumerate(batch.messages):
+            latest = self._latest[record.channel]
+            current: Record | Flag = record
+            if verdict := batch.flagged.get(place):
+                current = _flag(record, verdict, list(map(_line, latest)))
+                self.found.append(current)
+            for earlier in latest:
+                if isinstance(earlier, Flag):
+                    earlier.after = [*earlier.after, _line(current)]
+            latest.append(current)
+
+
+class _Times:
+    """The first and last of a stream's times, and the offsets in which they were written."""
+
+    def __init__(self) -> None:
+        self.ends: list[datetime] = []
+        self._zones: set[tzinfo] = set()
+
+    def add(self, times: Iterable[datetime | None]) -> None:
+        if known := [*self.ends, *filter(None, times)]:
+            self.ends = [min(known), max(known)]
+            self._zones.update(timezone(offset) for offset in set(map(datetime.utcoffset, known)) if offset is not None)
+
+    def zone(self) -> tzinfo:
+        """The one offset that all the times share, or else UTC."""
+        return next(iter(self._zones)) if len(self._zones) == 1 else UTC
+
+
+def _line(message: Record | Flag) -> Line:
+    return message.line if isinstance(message, Flag) else Line(message.text, message.user or "", message.time)
+
+
+def _flag(record: Record, verdict: Verdict, before: list[Line]) -> Flag:
+    shown = masked(Version.model_construct(text=record.text, evidence=verdict.evidence))
+    return Flag(
+        Line(shown.text, record.user or "", record.time),
+        record.id,
+        record.channel or "",
+        list(dict.fromkeys(finding.category for finding in shown.evidence)),
+        shown.evidence[0].severity,
+        list(dict.fromkeys(finding.term for finding in shown.evidence if finding.term)),
+        shown.evidence,
+        record.link or "",
+        _STATUSES.get(record.label),
+        before,
+    )
+
+
 def _suggest(
-    report: Report, messages: list[Message], spec: FilterSpec, executor: Executor | None, progress: Progress
+    report: Report,
+    corpus: list[Message],
+    spec: FilterSpec,
+    may_fit: bool,
+    executor: Executor | None,
+    progress: Progress,
 ) -> None:
     from ingo_learning.run import learn
 
+    if not may_fit:
+        report.no_candidates = "discord"
+        return
     try:
-        # The scan that follows needs the workers too.
-        learned = learn(messages, spec.build().terms, workers=nullcontext(executor), progress=progress)
+        learned = learn(corpus, spec.build().terms, workers=nullcontext(executor), progress=progress)
     except TooLittleData:
         report.no_candidates = "too_little"
     else:
         report.candidates = [Candidate(suggestion) for suggestion in learned.suggestions if suggestion.worth_review]
         report.no_candidates = "too_little" if learned.missing else "none"
-
-
-def _count_flags(
-    report: Report,
-    rows: Iterable[tuple[Message, bool | None]],
-    spec: FilterSpec,
-    executor: Executor | None,
-    progress: Progress,
-) -> None:
-    for_workers, for_labels = tee(rows)
-    days: set[date] = set()
-    alerts = Counter[str]()
-    decided = Counter[tuple[str, bool | None]]()
-    for batch, _, flags in scan_in_batches((message for message, _ in for_workers), spec, executor):
-        labels = [label for _, label in islice(for_labels, len(batch))]
-        days.update(message.time.date() for message in batch if message.time)
-        for place, verdict in flags.items():
-            message = batch[place]
-            report.flags[message.time and message.time.date(), verdict.evidence[0].category] += 1
-            report.confirmed += labels[place] is True
-            report.dismissed += labels[place] is False
-            terms = dict.fromkeys(evidence.term for evidence in verdict.evidence if evidence.term)
-            alerts.update(terms.keys())
-            decided.update((term, labels[place]) for term in terms)
-        report.gravest = _gravest([*report.gravest, *((batch[place], flags[place]) for place in flags)])
-        report.messages += len(batch)
-        progress("Scanning", report.messages, 0)
-    report.period = (min(days), max(days)) if days else None
-    report.terms = [TermRecord(term, n, decided[term, True], decided[term, False]) for term, n in alerts.items()]
-
-
-def _gravest(flags: list[tuple[Message, Verdict]]) -> list[tuple[Message, Verdict]]:
-    """The most severe flags, with one copy of each text so that spam does not fill the list."""
-    distinct = {message.text: (message, verdict) for message, verdict in reversed(flags)}
-    return nlargest(
-        MAX_GRAVEST, reversed(distinct.values()), key=lambda flag: (flag[1].evidence[0].severity, flag[1].score)
-    )

@@ -1,82 +1,94 @@
-"""A report as HTML. The page has no script and loads nothing."""
+"""A report as one HTML page, which loads nothing and runs only its own script."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import base64
+import hashlib
 from datetime import date, datetime
-from itertools import pairwise
+from importlib.resources import files
 
+import orjson
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ingo_bot.views.parts import quote
 from ingo_bot.wording import Wording
-from ingo_filter import Evidence
-from ingo_learning.results import Example
+from ingo_learning.results import Example, Suggestion
 from ingo_lexicon.catalogue import Catalogue, Locale
-from ingo_lexicon.categories import CATEGORIES, category_named
-from ingo_plugins.fitting import UNPRINTABLE
+from ingo_lexicon.categories import CATEGORIES
+from ingo_lexicon.formats.sheets import format_csv
 from ingo_plugins.report.chart import chart
 from ingo_plugins.report.contents import Report
+from ingo_plugins.report.counts import count_flags
+from ingo_plugins.report.listing import list_flags, pieces, printable
 
-# Set by hand, to keep the page short.
-FIRST_TERMS = 12  # shown at once; the rest are folded away
-MAX_TERMS = 500
-MAX_CANDIDATES = 24
-QUOTED_CHARACTERS = 160
+EXAMPLE_CHARACTERS = 160  # set by hand
+COLOURS = 14  # the classes c0 and up in page.css
 
 _CATALOGUE = Catalogue("ingo_plugins.report")
 
 
 def render(report: Report, language: Locale, now: datetime) -> str:
-    """The report as an HTML page. Timestamps are shown in the time zone of `now`."""
+    """The report as an HTML page, dated `now`."""
+    wording, counts = Wording(language), count_flags(report)
+    found = {name for flag in report.flags for name in flag.categories}
+    found.update(candidate.suggestion.category for candidate in report.candidates)
+    # By number, so that a community's own category name never becomes a class.
+    colours = {name: f"c{place % COLOURS}" for place, name in enumerate([*CATEGORIES, *sorted(found - {*CATEGORIES})])}
 
     def say(key: str, /, **values: object) -> str:
         return _CATALOGUE(key, **values).translate(language)
 
-    categories = Counter[str]()
-    for (_, category), count in report.flags.items():
-        categories[category] += count
-    others = sorted(set(categories) - set(CATEGORIES))
-
     def day(value: date | float, unit: str = "full") -> str:
-        when = value if isinstance(value, date) else datetime.fromtimestamp(value, now.tzinfo)
+        when = value if isinstance(value, date) else datetime.fromtimestamp(value, report.zone)
         return say(f"date.{unit}", d=when, month=say(f"month.{when.month}"))
 
-    def label(category: str) -> str:
-        return category_named(category).labels.get(language) or Wording(language).name("category", category)
-
-    def colour(category: str) -> str:
-        """The CSS class of a category. A community's own category name is never used as one."""
-        return category if category in CATEGORIES else f"other{others.index(category) % 3 if category in others else 0}"
-
+    listing = list_flags(report, wording) | {
+        "categories": [
+            (printable(name), printable(wording.name("category", name)), colours[name]) for name in sorted(found)
+        ],
+        "words": {key[7:]: text for key, text in _CATALOGUE.sentences(language).items() if key.startswith("script.")},
+        "zone": str(report.zone),
+    }
+    script, style = (files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("page.js", "page.css"))
     environment = Environment(
-        loader=PackageLoader("ingo_plugins.report", "."),
+        loader=PackageLoader("ingo_plugins.report", "templates"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters |= {"number": "{:,}".format, "day": day, "label": label, "colour": colour, "pieces": _pieces}
-    page = environment.get_template("page.html").render(
+    environment.filters |= {
+        "number": "{:,}".format,
+        "day": day,
+        "colour": colours.__getitem__,
+        "pieces": _example_pieces,
+        "lexicon_row": _lexicon_row,
+    }
+    return environment.get_template("page.html").render(
         report=report,
+        counts=counts,
+        chart=chart(counts.days, *report.period) if report.period else None,
+        undated=sum(count for (when, _), count in counts.days.items() if when is None),
+        listing=listing,
+        data=orjson.dumps(listing).decode().replace("<", "\\u003c"),  # so that no text can end its element
+        script=script,
+        style=style,
+        policy=f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; base-uri 'none'; "
+        "form-action 'none'; require-trusted-types-for 'script'",
         language=language,
         say=say,
         own=lambda key, **values: say(f"{report.kind}.{key}", **values),
-        name=Wording(language).name,
-        now=now,
-        categories=categories.most_common(),
-        total=categories.total(),
-        undated=sum(count for (when, _), count in report.flags.items() if when is None),
-        chart=chart(report.flags, *report.period) if report.period else None,
-        terms=sorted(report.terms, key=lambda term: (not term.noisy, -term.alerts, term.term))[:MAX_TERMS],
-        first_terms=FIRST_TERMS,
-        candidates=report.candidates[:MAX_CANDIDATES],
+        name=wording.name,
+        now=now.astimezone(report.zone),
     )
-    return UNPRINTABLE.sub("\ufffd", page)
 
 
-def _pieces(text: str, found: Iterable[Evidence | Example]) -> Iterator[tuple[str, bool]]:
-    """Cut the text around the findings, and yield (piece, whether it is highlighted)."""
-    quoted = quote(text, [(each.start, each.end) for each in found], QUOTED_CHARACTERS)
-    edges = [0, *(edge for span in quoted.marks for edge in span), len(quoted.text)]
-    for place, (start, end) in enumerate(pairwise(edges)):
-        yield quoted.text[start:end], place % 2 == 1
+def _hash(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
+
+
+def _example_pieces(example: Example) -> list[str]:
+    return pieces(quote(example.text, [(example.start, example.end)], EXAMPLE_CHARACTERS))
+
+
+def _lexicon_row(found: Suggestion) -> str:
+    return "".join(format_csv([(found.term, found.category, str(found.mode))])).strip()

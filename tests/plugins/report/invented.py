@@ -2,16 +2,65 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from ingo_bot.learning.proposal import Proposal
-from ingo_bot.store.cases import TermRecord
+from ingo_bot.domain.case import Case, Content
+from ingo_bot.domain.proposal import Proposal
 from ingo_bot.store.runs import Run
 from ingo_bot.summary import Summary
+from ingo_filter import Evidence, Message
 from ingo_learning.results import Example, Suggestion
-from ingo_lexicon.terms import Mode
+from ingo_lexicon.terms import Mode, Severity
 
 NOW = datetime(2026, 6, 14, 12, tzinfo=UTC)
-TERMS = {"en": ("clown", "weed", "idiot", "molly", "kys"), "ja": ("草", "野菜", "死ね", "アイス", "闇バイト")}
+# Category, severity, cases a day and share of false alarms; then the term and text in each language.
+KINDS = (
+    ("insult", "low", 1.2, 0.7, ("clown", "what a clown move that was"), ("ゴミ", "その編成はさすがにゴミ")),
+    ("insult", "low", 2.5, 0.15, ("idiot", "nobody asked you, idiot"), ("バカ", "バカは黙ってろよ")),
+    (
+        "insult",
+        "low",
+        0.8,
+        0.2,
+        (None, "everyone here wishes you had never joined"),
+        (None, "お前がいると空気が悪くなる"),
+    ),
+    ("drugs", "medium", 2.5, 0.05, ("weed", "weed in stock, dm me for the menu"), ("野菜", "野菜あります 詳細はDMで")),
+    (
+        "scam",
+        "medium",
+        1.2,
+        0,
+        (None, "free nitro for the first 50, log in to claim"),
+        (None, "先着でギフト配布中 ログインして受け取り"),
+    ),
+    (
+        "threat",
+        "high",
+        0.4,
+        0.1,
+        ("hunt you down", "say that again and I will hunt you down"),
+        ("殺すぞ", "次それ言ったら殺すぞ"),
+    ),
+    ("welfare", "high", 0.07, 0, (None, "I can't see a reason to keep going"), (None, "もう消えてしまいたい")),
+)
+CHAT = {
+    "en": (
+        "gg, one more round?",
+        "that was my kill",
+        "who took the last spot",
+        "can a mod look at this",
+        "let's all calm down",
+    ),
+    "ja": (
+        "おつかれ、もう一戦やる？",
+        "今のは自分が取ったはず",
+        "最後の枠だれが入った？",
+        "モデレーターさん見てください",
+        "いったん落ち着こう",
+    ),
+}
+CHANNELS = ("general", "lobby", "trading", "off-topic", "help")
 WORDS = {
     "en": (
         ("broccoli", "weed", "fresh broccoli in stock, 3g minimum, dm me", "anyone got broccoli tonight? cash ready"),
@@ -30,16 +79,38 @@ WORDS = {
 TRENDS = (0, 0, 1, 0, 1, 2, 4, 3, 7, 9, 12, 15), (1, 2, 1, 3, 2, 2, 4, 3, 2, 4, 3, 5)
 
 
-def summary(language):
-    chance = random.Random(3)
-    flags = []
-    for back in range(45):
-        usual = {"insult": 4, "drugs": 2 + 9 * 0.8 ** abs(back - 9), "obscenity": 2, "recruiting": 1.2, "threat": 0.7}
-        day = str(NOW.date() - timedelta(back))
-        flags += [
-            (day, category, n) for category, mean in usual.items() if (n := round(mean * chance.uniform(0.2, 1.4)))
-        ]
-    counts = (31, 9, 20), (104, 91, 6), (83, 62, 14), (37, 33, 2), (12, 12, 0)
+def cases(language, days):
+    """Each case, oldest first, with the messages before and after it."""
+    chance, made = random.Random(3), []
+    for back in reversed(range(days)):
+        for category, severity, daily, innocent, *wordings in KINDS:
+            term, text = wordings[language == "ja"]
+            daily *= 1 + 4 * 0.8 ** abs(back - 9) * (category == "drugs")
+            start = text.index(term or text)
+            signal, level = "term" if term else "encoder", Severity[severity.upper()]
+            for _ in range(int(daily * chance.uniform(0.2, 1.4) + chance.random())):
+                found = Evidence(signal, term, category, start, start + len(term or text), 1 if term else 0.9, level)
+                member = int(chance.paretovariate(0.7)) % 40
+                case = Case(
+                    id=len(made) + 1,
+                    kind="message",
+                    channel=chance.choices(CHANNELS, (5, 4, 2 + 9 * (category == "drugs"), 2, 1))[0],
+                    message=str(len(made)),
+                    link=f"https://chat.example/messages/{len(made)}",
+                    author=f"U{member:03}",
+                    created=(NOW - timedelta(back, chance.randrange(8 * 3600))).timestamp(),
+                    category=category,
+                    severity=level,
+                    terms=[term] if term else [],
+                    status="open" if back < 2 else "dismissed" if chance.random() < innocent else "confirmed",
+                    content=Content(name=f"member{member}", text=text, evidence=[found]),
+                )
+                chat = [Message(text, time=NOW) for text in CHAT[language]]
+                made.append((case, (chance.sample(chat[:3], 2), [chance.choice(chat[3:])])))
+    return made
+
+
+def summary(language, days=45):
     proposals = [
         Proposal(
             suggestion=Suggestion(
@@ -69,7 +140,7 @@ def summary(language):
         Run(4 - back, source, (NOW - timedelta(back)).timestamp(), outcome, dict(zip(figures, values, strict=False)))
         for back, (source, outcome, values) in enumerate(history)
     ]
-    statuses = {"open": 7, "confirmed": sum(n for *_, n in flags) - 65, "dismissed": 58, "expired": 0}
-    terms = [TermRecord(term, *numbers) for term, numbers in zip(TERMS[language], counts, strict=True)]
     name = {"en": "An invented workspace", "ja": "架空のワークスペース"}[language]
-    return Summary(name, language, flags, statuses, terms, proposals, runs, 4, 48210)
+    made, zone = cases(language, days), ZoneInfo({"en": "Europe/London", "ja": "Asia/Tokyo"}[language])
+    around = {case.id: neighbours for case, neighbours in made}
+    return Summary(name, language, zone, [case for case, _ in made], around, proposals, runs, 4, 48210)

@@ -1,10 +1,56 @@
 import json
 import re
+from types import SimpleNamespace
+
+import pytest
 
 from files.commands import ingo
 from files.exports import discord
 from ingo_cli.tour import sample_chat
+from ingo_filter import Evidence, Verdict
+from ingo_plugins.readers import ReadOptions
+from ingo_plugins.readers.records import to_records
+from ingo_plugins.report.file import FlagCollector
+from ingo_plugins.scanning import Judged
 from plugins.report.browser import said
+
+
+def report_on(tmp_path, rows, *options):
+    """The words of the page, and the data of its list."""
+    (tmp_path / "ours.txt").write_text("quuxel\n")
+    done = ingo("report", "-", "--lexicon", "ours.txt", "--no-suggest", *options, stdin=rows.encode(), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    page = (tmp_path / "ingo-report.html").read_text("utf-8")
+    return said(page), json.loads(re.search('id="data">(.*?)</script>', page)[1])
+
+
+def test_neighbours_come_from_the_same_channel_across_batches():
+    texts = ["a1", "b1", "a2", "a3", "A4", "B2", "A5", "a6", "a7", "a8"]
+    rows = [(line, {"text": text, "channel": text[0].lower()}) for line, text in enumerate(texts)]
+    flags, verdict = FlagCollector(), Verdict(True, 1, (Evidence("term", "a", "drugs", 0, 1, 1),))
+    for record in to_records(rows, SimpleNamespace(options=ReadOptions(), id_prefix="")):
+        flags.add(Judged([record], [1], {0: verdict} if record.text.isupper() else {}))
+    around = [" ".join(line.text for line in (*flag.before, flag.line, *flag.after)) for flag in flags.found]
+    assert around == ["a2 a3 A4 A5 a6", "b1 B2", "a3 A4 A5 a6 a7"]
+
+
+@pytest.mark.parametrize(
+    ("options", "zone", "time", "day"),
+    [
+        ((), "UTC+09:00", "2024-01-02 01:30:00", "2 Jan 2024"),
+        (("--timezone", "America/New_York"), "America/New_York", "2024-01-01 11:30:00", "1 Jan 2024"),
+    ],
+)
+def test_times_and_days_are_in_the_zone_that_the_page_names(tmp_path, options, zone, time, day):
+    text, data = report_on(tmp_path, "text,time\nquuxel,2024-01-02T01:30+09:00\n", *options)
+    assert f"{day} Times are in {zone}" in text
+    assert data["flags"][0]["time"] == time
+
+
+def test_anonymous(tmp_path):
+    text, data = report_on(tmp_path, "text,user,channel\nhello,zelda,a\nquuxel @zelda,yorick,a\n", "--anonymous")
+    assert "Authors are left out" in text
+    assert not re.search("zelda|yorick", text + str(data))
 
 
 def test_a_files_labels_give_precision(tmp_path):

@@ -1,1 +1,0 @@
-from ingo_plugins.common.truncation import UNPRINTABLE as UNPRINTABLE
