@@ -27,7 +27,8 @@ from ingo_bot.interpreter import tune_for_latency
 from ingo_bot.settings import Settings
 from ingo_cli.tour import sample_chat
 
-AUTHORS, CHANNELS, HIT_EVERY = 60, ("general", "market", "kitchen", "garden", "games"), 50
+# So many authors that none of them floods.
+AUTHORS, CHANNELS, HIT_EVERY = 10_000, ("general", "market", "kitchen", "garden", "games"), 50
 RATE, SECONDS = 2000, 30  # 1,200 cases, of which twelve lie beyond the p99
 RETRAINED_ON = 10_000  # so that runs also end, and their models go into service, while the bot is timed
 FLAT_OUT, BURST = 1e6, 20_000

@@ -141,6 +141,10 @@ class Discord(Driver):
         if online:
             await self._emit("GUILD_DELETE", {"id": d.SERVER})
 
+    async def add_bot(self):
+        self.fake.servers[d.SERVER] = "Garden"
+        await self._emit("GUILD_CREATE", self.fake.server(d.SERVER))
+
     async def drop_connection(self):
         await (old := self.fake.sockets[0]).close(code=4000)
         await until(lambda: self.fake.sockets[0] is not old)

@@ -96,6 +96,11 @@ class Driver:
         [only] = self.alerts
         return only
 
+    @property
+    def pings(self):
+        """Everyone whom a new message has notified."""
+        return self.fake.pinged
+
     def stored(self):
         return b"".join(path.read_bytes() for path in self.folder.rglob("*") if path.is_file())
 

@@ -8,6 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from fakes.loopback import until
+from ingo_bot.domain.handle import Handle
 from ingo_bot.domain.proposal import Proposal
 from ingo_bot.store.database import open_records, transaction
 from ingo_bot.store.outbox import CARDS
@@ -20,8 +21,9 @@ BUTTONS = ("Confirm", "Confirm all", "Approve")
 
 
 def cases_on(cards):
-    raids = (re.search(r"(\d+) alerts in", card.text) for card in cards)
-    return sum(int(raid[1]) if raid else "Case #" in card for card, raid in zip(cards, raids, strict=True))
+    """How many cases these cards show. Here, each message of an incident is a case."""
+    incidents = (re.search(r"(\d+) (?:alerts in|messages? from)", card.text) for card in cards)
+    return sum(int(found[1]) if found else "Case #" in card for card, found in zip(cards, incidents, strict=True))
 
 
 async def kill_at_random(chat, kills):
@@ -31,6 +33,7 @@ async def kill_at_random(chat, kills):
     await chat.command("setup")
     await chat.command("add", term="zorblax", category="drugs")
     await chat.command("policy set", category="drugs", action="timeout" if chat.name == "discord" else "delete")
+    await chat.command("policy set", category="spam", action="off")  # a raid's later cases would reopen a decided card
     await chat.command("policy strikes", ladder="warn")
     settings = chat.bot.settings
     await chat.stop()
@@ -105,8 +108,9 @@ def _suggest(records, word):
 def _is_kept(records, kind, *ids):
     if kind == "stored":
         return records.cases.about(*ids)
+    id = Handle.parse(ids[0]).id
     if kind == "suggestion":
-        proposal = records.suggestions.get(int(ids[0]))
+        proposal = records.suggestions.get(id)
         return proposal.status == "approved" and proposal.suggestion.term in records.terms.all()
-    cases = records.cases.in_batch(int(ids[0])) if kind == "batch" else [records.cases.get(int(ids[0]))]
+    cases = records.cases.in_batch(id) if kind == "batch" else [records.cases.get(id)]
     return all(case.status == "confirmed" for case in cases)

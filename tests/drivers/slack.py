@@ -122,6 +122,10 @@ class Slack(Driver):
         if online:
             await self.emit({"type": "app_uninstalled"})
 
+    async def add_bot(self):
+        self.fake.installed = True
+        await self.restart()
+
     async def drop_connection(self):
         await (old := self.fake.sockets[-1]).close()
         await until(lambda: self.fake.sockets[-1] is not old)

@@ -26,7 +26,7 @@ async def run(name, host, folder):
     posting.GATHER_SECONDS = 0.1
     driver = DRIVERS[name](Path(folder))
     driver.point_at(host)
-    async with Victim(Settings(data_dir=driver.folder), [driver.new_platform()]) as bot:
+    async with Victim(Settings(data_dir=driver.folder, encoder=False), [driver.new_platform()]) as bot:
         await bot.run()
 
 

@@ -191,14 +191,14 @@ class FakeDiscord(Service):
 
     async def interact(self, type, data, user, channel, locale="en-US", **extra):
         """Return the list that the answers will arrive in."""
-        id, member = self.new_id(), self.members[user]
+        id = self.new_id()
         interaction = {"id": id, "application_id": APP, "type": type, "token": id, "version": 1, "data": data}
         interaction |= {"locale": locale, "attachment_size_limit": 10 << 20, **extra}
         if channel in self.channels:
             interaction |= {"guild_id": self.channels[channel]["guild_id"], "channel": self.channels[channel]}
-            interaction["member"] = member | {"permissions": str(self.held(user))}
+            interaction["member"] = self.members[user] | {"permissions": str(self.held(user))}
         else:
-            interaction |= {"user": member["user"], "channel": {"id": channel, "type": 1, "recipients": []}}
+            interaction |= {"user": self.users[user], "channel": {"id": channel, "type": 1, "recipients": []}}
         self.answers[id] = []
         await self.emit("INTERACTION_CREATE", interaction)
         return self.answers[id]
@@ -366,6 +366,7 @@ class FakeDiscord(Service):
                 if not (body.get("enforce_nonce") and body["nonce"] in self.nonces):
                     content = {key: body[key] for key in ("embeds", "components", "allowed_mentions") if key in body}
                     self.nonces[body.get("nonce")] = self.message(channel, APP, body.get("content") or "", **content)
+                    self.pinged += limits.shown(body).pings if body.get("embeds") else ()
                 return self.nonces[body.get("nonce")]
             case "GET", ["messages"]:  # those just after or before an id, newest first
                 self._needs("read_message_history")

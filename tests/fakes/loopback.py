@@ -47,6 +47,7 @@ class Service:
         self.calls = []  # (name, arguments) of every request
         self.violations = []  # every test ends by checking that there are none
         self.posts_a_window = None  # set to (count, seconds) for a rate limit on each channel
+        self.pinged = []  # the ids of the users and roles that each new message notified
         self.limited = 0
         self.latency = 0  # seconds between carrying a request out and answering it
         self._faults = []

@@ -231,6 +231,7 @@ class FakeSlack(Service):
                 expect("blocks" not in arguments or "user" in arguments or not arguments["unfurl_links"], "may unfurl")
                 where = arguments.get("user", channel)  # what one person alone sees is filed under them
                 posted = self.message(where, BOT_USER, arguments["text"], bot_id=BOT, blocks=arguments.get("blocks"))
+                self.pinged += limits.shown(posted).pings
                 return {"channel": where, "ts": posted["ts"]}
             case "chat.update" | "chat.delete" if self.messages.get(arguments["ts"], {}).get("channel") != channel:
                 raise Refusal("message_not_found")

@@ -42,12 +42,13 @@ class DiscordPlatform(Access, Members, AutoMod):
         return client.ws.open
 
     def abilities(self, community: str) -> frozenset[Ability]:
-        always = {Ability.WARN, Ability.AUTOMOD}  # without Manage Server, AutoMod's refusal names it
         guild = self.client.get_guild(server_of(community))
-        if guild is None or guild.unavailable:  # assume the required permissions
-            return frozenset({*always, Ability.DELETE, Ability.TIMEOUT, Ability.CONTEXT})
+        if guild is None or guild.unavailable:  # an action left from the last run must not fail for want of a gateway
+            return frozenset(Ability) - {Ability.JOIN}
         held = guild.me.guild_permissions
         able = {
+            Ability.WARN: True,
+            Ability.AUTOMOD: True,  # without Manage Server, the refusal names it
             Ability.DELETE: held.manage_messages or any(permissions_in(c).manage_messages for c in guild.channels),
             Ability.TIMEOUT: held.moderate_members,
             Ability.KICK: held.kick_members,
@@ -55,7 +56,7 @@ class DiscordPlatform(Access, Members, AutoMod):
             Ability.SLOW_MODE: held.manage_channels,
             Ability.CONTEXT: held.read_message_history,
         }
-        return frozenset(always | {ability for ability, works in able.items() if works})
+        return frozenset(ability for ability, works in able.items() if works)
 
     async def diagnose(self, community: str | None, alerts: str | None, language: Language) -> list[Problem]:
         problems = (

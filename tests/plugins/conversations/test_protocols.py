@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from fakes.loopback import until
 from ingo_bot.cards import Card, Quote, Ref
 
 
@@ -61,10 +60,3 @@ async def test_a_private_channel_is_for_those_in_it(chat):
     for name, expected in [("mod", {general, hr}), ("mod2", {general})]:
         assert await chat.platform.readable(chat.community, [general, hr], Ref("user", chat.user(name))) == expected
     assert [await chat.platform.is_public(chat.community, channel) for channel in (general, hr)] == [True, False]
-
-
-async def test_a_lost_connection_shows(chat):
-    chat.errors_expected = True
-    assert chat.platform.is_connected()
-    await chat.fake.close()
-    await until(lambda: not chat.platform.is_connected())

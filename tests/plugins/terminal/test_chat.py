@@ -30,6 +30,22 @@ def test_chat_as_a_member_and_as_a_moderator(chat, tmp_path):
     assert not (tmp_path / "data" / "ingo.db").exists()  # that is `ingo run`'s
 
 
+def test_a_raid_slow_mode_a_ban_and_its_lifting(chat):
+    shown = chat(
+        *("/as mod", "/ingo-mod ping @mod", "/raid come and get the free prize at my place"),
+        *("/ingo-mod ban @new1", "/as new1", "hello", "/as mod", "/ingo-mod unban @new1", "/ingo-mod kick @ann"),
+    )
+    for words in ("12 messages from 12 accounts", "#mods @mod", "Slow mode]", "cannot post", "was lifted", "Kicked"):
+        assert words in shown.replace("\xa0", " ")
+
+
+def test_a_file_in_many_channels_and_the_context_of_a_case(chat):
+    shown = chat(*(line for channel in "abcd" for line in (f"/in {channel}", "/attach win.png")))
+    assert "from one account" in shown
+    shown = chat("any marmalade?", "/as ben", "selling cocaine", "/as mod", "/8")
+    assert "ann: any marmalade?" in shown
+
+
 def test_chat_tells_of_actions_in_the_communitys_language(chat):
     shown = chat("/as mod", "/ingo setup ja", "/ingo policy set drugs timeout", "/as ann", "selling cocaine")
     for words in ("@ann のメッセージを削除しました", "@ann 宛て", "タイムアウトされました（1"):
