@@ -56,6 +56,11 @@ class Access(Lookup):
         upper, lower = await fetch_member(guild, moderator), await fetch_member(guild, user)
         return upper is not None and (lower is None or is_above(upper, lower))
 
+    async def is_below_bot(self, community: str, user: str) -> bool:
+        guild = await self._guild(community)
+        member = await fetch_member(guild, user)
+        return member is None or is_above(guild.me, member)
+
     async def _is_public(self, channel: Channel) -> bool:
         guild = channel.guild
         if _reads(guild.default_role, channel):

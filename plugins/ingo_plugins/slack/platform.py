@@ -19,7 +19,7 @@ from ingo_plugins.extraction import Json, strings_under
 from ingo_plugins.extraction.slack import WRITTEN_SUBTYPES
 from ingo_plugins.slack import diagnostics, say
 from ingo_plugins.slack.channels import Channels, is_public
-from ingo_plugins.slack.conversion import post_of, split_id
+from ingo_plugins.slack.conversion import is_direct, post_of, split_id
 from ingo_plugins.slack.errors import SlackError, api_errors, pages
 from ingo_plugins.slack.rendering import render
 from ingo_plugins.slack.workspace import NAME, Workspace
@@ -161,6 +161,8 @@ class SlackPlatform:
 
     async def is_public(self, community: str, channel: str) -> bool:
         await self._require_workspace(community)
+        if is_direct({"id": channel}):
+            raise PlatformError(say("error.direct"))
         return is_public(await self.channels.info(channel))
 
     async def admins(self, community: str) -> set[str]:

@@ -125,7 +125,7 @@ class Workspace:
         admins = {id for id, person in self._users.items() if person.admin}
         if len(admins) < 2 and monotonic() >= self._listing_due:
             listed = 0
-            async for user in pages("members", self.client.users_list, limit=999):
+            async for user in pages("members", self.client.users_list, limit=999, include_locale=True):
                 self.remember(user)
                 admins |= {user["id"]} if self._users[user["id"]].admin else set()
                 if (listed := listed + 1) == _USERS_LISTED:

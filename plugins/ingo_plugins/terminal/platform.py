@@ -122,6 +122,9 @@ class TerminalPlatform:
     async def outranks(self, community: str, moderator: str, user: str) -> bool:
         return moderator != user and not member(user).admin
 
+    async def is_below_bot(self, community: str, user: str) -> bool:
+        return True
+
     async def kick(self, community: str, user: str) -> None:
         await self.warn(community, "", user, Card(text=self.text("kicked")))
 

@@ -25,6 +25,15 @@ async def test_a_raid_is_one_card_that_pings_once_and_deletes_after_showing_its_
     assert not set(ids) & chat.fake.messages.keys()
 
 
+async def test_the_list_of_a_large_raid_arrives_whole(chat):
+    for number in range(200):
+        await chat.send(f"a_raider_with_a_long_name_{number}", f"come and get the free prize at my place {number}")
+    await chat.settle()
+    review = await chat.click(chat.alerts[-1], "Delete all")
+    assert all(chat.mention(f"a_raider_with_a_long_name_{number}") in review for number in range(200))
+    assert "Yes, delete" in review.buttons
+
+
 async def test_a_stolen_account_posts_one_picture_everywhere(chat):
     ids = [await chat.say("ann", "", channel, **chat.attaching("win.png", 999)) for channel in CHANNELS]
     assert "4 messages from one account" in chat.alert

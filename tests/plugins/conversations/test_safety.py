@@ -19,8 +19,8 @@ async def test_an_edit_shows_on_the_card_and_a_decision_does_not_cover_new_text(
     id = await chat.say("ann", "zorblax")
     await chat.click(chat.alert, "Not harmful")
     await chat.edit(id, "zorblax, and I know where your kids go to school")
-    [card] = [card for card in chat.alerts if "where your kids go" in card]
-    assert "Confirm" in card.buttons
+    assert "where your kids go" in chat.alerts[-1]
+    assert "Confirm" in chat.alerts[-1].buttons
 
 
 async def test_a_reported_admin_neither_sees_the_reporter_nor_decides(chat):

@@ -90,6 +90,8 @@ async def test_the_hierarchy(discord):
             outranks = await discord.platform.outranks(discord.community, discord.user(upper), discord.user(lower))
             assert outranks == (high < low), (upper, lower)
     assert not await discord.platform.outranks(discord.community, discord.user("mod"), discord.user("mod2"))
+    below = [await discord.platform.is_below_bot(discord.community, discord.user(name)) for name in order]
+    assert below == [False, False, True, True, True]
 
 
 async def test_admins_other_than_the_owner_are_known_by_their_role(discord):
