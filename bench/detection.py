@@ -3,7 +3,7 @@
 from unittest.mock import patch
 
 from bench.common import ROOT, held_out, table_row
-from ingo_bot.config import THRESHOLDS
+from ingo_bot.domain.config import THRESHOLDS
 from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.models.harm import MAX_PASSAGE
 from ingo_filter.models.polarity import worst_phrase

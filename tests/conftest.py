@@ -15,6 +15,7 @@ def loopback_only(monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy") or name.startswith(("SLACK_", "INGO_")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("INGO_ENCODER", "false")  # a test that wants it asks for `encoder`
     refused = []
     resolve, connect = socket.getaddrinfo, socket.socket.connect
 
@@ -36,3 +37,12 @@ def loopback_only(monkeypatch):
     monkeypatch.setattr(socket.socket, "connect", guarded_connect)
     yield
     assert not refused
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The `encoder` argument of a filter. A session's fixture runs before the network is closed, so it can download."""
+    from ingo_filter.encoder import load_classifier
+
+    load_classifier()
+    return True

@@ -6,6 +6,7 @@ from functools import cache
 from ingo_filter import Filter, Term
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.formats import parse_lexicon
+from ingo_lexicon.text.characters import TURNED
 from ingo_lexicon.text.folding import fold
 from ingo_plugins.readers import read_messages
 
@@ -21,7 +22,7 @@ def every_character_has_a_source_in_order(text):
     folded = fold(text)
     spans = [folded.span(at, at + 1) for at in range(len(folded.text))]
     assert all(0 <= start < end <= len(text) for start, end in spans)
-    assert spans == sorted(spans)
+    assert spans == sorted(spans) or not set(text).isdisjoint(TURNED + "\u202e")  # reversed text is read backwards
 
 
 def tokens_cover_all_but_white_space(text):

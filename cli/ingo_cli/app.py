@@ -13,7 +13,7 @@ from ingo_lexicon.errors import IngoError
 COMMANDS = {
     "Try it": ("demo", "check", "chat"),
     "Run the bot": ("init", "doctor", "run", "report", "backup", "restore"),
-    "Work on files": ("scan", "learn", "word", "evaluate", "build-packs"),
+    "Work on files": ("scan", "learn", "word", "evaluate", "build-packs", "train-encoder"),
 }
 
 

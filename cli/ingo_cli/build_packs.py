@@ -19,10 +19,11 @@ def build_packs(
     """Rebuild the packs' learned weights in place, from a checkout. docs/detection.md lists the data sets."""
     from ingo_learning.packs.harm import build_harm
     from ingo_learning.packs.senses import build_senses
+    from ingo_learning.packs.vocabulary import build_vocabulary
     from ingo_lexicon.packs import FOLDER
 
     with progress_bars() as progress:
-        for stage, build in (("Senses", build_senses), ("Harm and polarity", build_harm)):
+        for stage, build in (("Vocabulary", build_vocabulary), ("Senses", build_senses), ("Harm", build_harm)):
             progress(stage, 0, 0)
             build(data, training, FOLDER)
             progress(stage, 1, 1)

@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.text import Text
 
-from ingo_filter import Verdict
-
 Lexicon = Annotated[Path | None, typer.Option("--lexicon", metavar="FILE", help="Your own terms: term,category,mode.")]
 NoPacks = Annotated[bool, typer.Option("--no-packs", help="Leave out the built-in terms and harm models.")]
 ModelFolder = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model from `ingo learn --out`.")]
+NoEncoder = Annotated[bool, typer.Option("--no-encoder", help="Use the quick model alone.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 Config = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings; ingo.toml by default.")]
 
@@ -40,13 +39,14 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> Text:
     return result.append(line[done:])
 
 
-def verdict_record(verdict: Verdict) -> dict[str, Any]:
-    """A verdict as `--json` prints it."""
-    evidence = [
-        e._asdict() | {"score": round(e.score, 4), "severity": str(e.severity), "clues": dict(e.clues)}
-        for e in verdict.evidence
-    ]
-    return {"flagged": verdict.flagged, "score": round(verdict.score, 4), "evidence": evidence}
+def choose_encoder(no_encoder: bool, config: Path | None = None) -> bool | Path:
+    """The `encoder` argument for a filter: as the settings say, unless it is switched off or cannot be had."""
+    if no_encoder:
+        return False
+    from ingo_bot.filters import available_encoder
+    from ingo_bot.settings import load_settings
+
+    return available_encoder(load_settings(config).encoder)
 
 
 @contextmanager

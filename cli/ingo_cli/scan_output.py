@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import orjson
 from rich.text import Text
 
-from ingo_cli.common import marked, out, printable, verdict_record
+from ingo_cli.common import marked, out, printable
+from ingo_filter.verdict import verdict_record
 from ingo_lexicon.errors import IngoError
 from ingo_plugins.readers import Record
 from ingo_plugins.results.flags import Flag, Summary, author_of

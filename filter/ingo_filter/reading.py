@@ -1,24 +1,37 @@
 """A message on its way through the pipeline."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from ingo_filter.verdict import CLEAN, Evidence, Verdict
 from ingo_lexicon.matching import Hit
 from ingo_lexicon.message import Message
+from ingo_lexicon.senses import Clues
 from ingo_lexicon.text.folding import Folded
 
 UNFOLDED = Folded("")
 
 
-class Passage(NamedTuple):
-    """A part of the folded text that is scored as one, with all that is not to be scored blanked."""
+Segment = tuple[int, int, str]  # a span of the folded text, and its language
 
-    text: str
-    start: int
+
+@dataclass(slots=True)
+class Passage:
+    """A segment that passed the prefilter, and its scores in log-odds by the harm model's heads."""
+
+    text: str  # folded, without links, faces and allowed phrases
+    start: int  # in the text as typed
+    end: int
     language: str
-    hits: Sequence[Hit]  # the abusive ones inside it
+    terms: Sequence[Evidence]  # the findings of abusive terms inside it
+    scores: dict[str, float] = field(default_factory=dict)  # by the shipped models
+    corrections: dict[str, float] = field(default_factory=dict)  # what the community's model adds
+    signal: str = "harm"  # the model that decided
+    kind: str = ""  # its likeliest category of abuse
+    clues: Clues = ()  # if polarity tipped it, the phrase that did
+
+    def log_odds(self, head: str) -> float:
+        return self.scores[head] + self.corrections.get(head, 0.0)
 
 
 @dataclass(slots=True)
@@ -31,7 +44,9 @@ class Reading:
     allowed: Sequence[Hit] = ()  # and its allowed phrases
     earlier: Sequence[Message | str] = ()  # of the same channel, oldest first
     user: str | None = None
-    passages: Sequence[Passage] = ()  # those that passed the prefilter
+    prose: str = ""  # the folded text with its links, mentions and faces blanked
+    segments: Sequence[Segment] = ()  # the parts of it that are scored; they may overlap
+    passages: Sequence[Passage] = ()
     findings: Sequence[Evidence] = ()
     verdict: Verdict = CLEAN
 

@@ -1,7 +1,7 @@
 """What the filter says about a message."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ingo_lexicon.terms import Severity
 
@@ -11,7 +11,7 @@ THRESHOLD = 0.5
 class Evidence(NamedTuple):
     """One detector's finding about the half-open span `text[start:end]` of the text as typed."""
 
-    signal: str  # term, sense, polarity, harm, or a third party's name
+    signal: str  # term, sense, harm, polarity, encoder, link, secret, or a third party's name
     term: str | None  # the lexicon entry as listed; None for a learned score
     category: str
     start: int
@@ -21,6 +21,7 @@ class Evidence(NamedTuple):
     gloss: str = ""
     clues: tuple[tuple[str, float], ...] = ()  # the words that tipped it, and their weight in log-odds
     offer: bool = False  # an offer or a request to buy, not only a mention
+    stance: str = ""  # of a term that is not said directly: quoted, reported, negated, self or foreign
 
 
 class Verdict(NamedTuple):
@@ -28,6 +29,7 @@ class Verdict(NamedTuple):
     score: float
     evidence: tuple[Evidence, ...] = ()  # what flagged it, gravest first
     dismissed: tuple[Evidence, ...] = ()  # what fell short of its threshold
+    needs_encoder: bool = False  # from `Filter.quick`: the encoder would read this message
 
     @classmethod
     def of(cls, findings: Iterable[Evidence], threshold: Callable[[Evidence], float]) -> "Verdict":
@@ -39,7 +41,18 @@ class Verdict(NamedTuple):
 
     def under(self, threshold: Callable[[Evidence], float]) -> "Verdict":
         """The same findings under other thresholds, such as one channel's. Infinity switches a finding off."""
-        return self.of(self.evidence + self.dismissed, threshold) if self.evidence or self.dismissed else self
+        if not (self.evidence or self.dismissed):
+            return self
+        return self.of(self.evidence + self.dismissed, threshold)._replace(needs_encoder=self.needs_encoder)
 
 
 CLEAN = Verdict(False, 0.0)
+
+
+def verdict_record(verdict: Verdict) -> dict[str, Any]:
+    """A verdict as `--json` prints it."""
+    evidence = [
+        e._asdict() | {"score": round(e.score, 4), "severity": str(e.severity), "clues": dict(e.clues)}
+        for e in verdict.evidence
+    ]
+    return {"flagged": verdict.flagged, "score": round(verdict.score, 4), "evidence": evidence}

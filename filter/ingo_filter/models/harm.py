@@ -1,39 +1,35 @@
-"""The harm score: a logistic regression over a passage's n-grams and the kinds of term in it."""
+"""The quick harm model: logistic regressions, or heads, over a passage's n-grams and the kinds of term in it."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, cached_property
-from math import fsum
 
-from ingo_filter.models.ngrams import Weights, compile_weights, length_scale, ngram_text
+from ingo_filter.models.ngrams import NgramWeights
 from ingo_filter.models.polarity import PolarityTable
-from ingo_lexicon.categories import ABUSE_CATEGORIES
+from ingo_filter.verdict import Evidence
+from ingo_lexicon.categories import ABUSE_CATEGORIES, CATEGORIES
 from ingo_lexicon.languages import LANGUAGES
-from ingo_lexicon.matching import Hit
 from ingo_lexicon.packs import pack_weights
-from ingo_lexicon.terms import Mode, Severity
 
 MAX_PASSAGE = 240  # characters scored together
 MIN_LOG_ODDS = -1.5  # no sensitivity flags a lower score, so it is not reported
-_PASSAGE = re.compile(
-    rf".{{1,{MAX_PASSAGE}}}+\Z|.{{80,{MAX_PASSAGE}}}[\n.!?。]|.{{80,{MAX_PASSAGE}}}\s|.{{{MAX_PASSAGE}}}", re.DOTALL
-)
+
+ABUSE = "abuse"  # the head for abuse of any kind; the head of each abuse category only tells the kinds apart
+DOUBT = "doubt"  # the head that is above 0 for passages which the encoder should read
+HARMS = (ABUSE, *(name for name, category in CATEGORIES.items() if category.family == "safety"))  # the heads that flag
+HEADS = (*HARMS, DOUBT, *ABUSE_CATEGORIES)
 
 
-def passage_spans(folded: str) -> Iterable[tuple[int, int]]:
-    """Cut a message into passages, so that padding neither hides abuse nor adds up to it."""
-    return [(0, len(folded))] if len(folded) <= MAX_PASSAGE else [match.span() for match in _PASSAGE.finditer(folded)]
+def term_features(terms: Iterable[Evidence]) -> list[str]:
+    """The kind and stance of a passage's abusive terms, so that a rare term counts like others of its kind."""
+    return sorted({name for t in terms for name in (f"{t.category} {t.signal} {t.severity}", f"stance {t.stance}")})
 
 
-def term_features(hits: Iterable[Hit]) -> set[str]:
-    """The category, mode and severity of each abusive hit, so that a rare term counts like others of its kind."""
-    return set(map(_feature_name, {hit.term[1:4] for hit in hits if hit.term.category in ABUSE_CATEGORIES}))
-
-
-@cache
-def _feature_name(fields: tuple[str, Mode, Severity]) -> str:
-    return " ".join(map(str, fields))
+@dataclass(frozen=True)
+class Head:
+    bias: float = -30.0  # a head that was never trained never fires
+    ngrams: dict[str, float] = field(default_factory=dict)
+    terms: dict[str, float] = field(default_factory=dict)  # the weights of `term_features`
 
 
 @dataclass(frozen=True)
@@ -41,27 +37,45 @@ class HarmModel:
     """One language's weights, as its pack's harm.json holds them."""
 
     language: str
-    weights: dict[str, float]  # of n-grams
-    kinds: dict[str, float]  # of `term_features`
-    bias: float
-    polarity_weight: float  # log-odds for each unit of PMI
-    polarity: PolarityTable
-    categories: dict[str, str]  # of the n-grams that point to other harm than insult
+    heads: dict[str, Head]
+    polarity_weight: float = 0.0  # log-odds of abuse for each unit of PMI
+    polarity: PolarityTable = field(default_factory=dict)
 
     @cached_property
-    def ngrams(self) -> Weights:
-        return compile_weights(self.weights, self.language)
+    def ngrams(self) -> NgramWeights:
+        return NgramWeights([head.ngrams for head in self._ordered], self.language)
 
-    def log_odds(self, passage: str, hits: Iterable[Hit], corrections: Weights | None = None) -> float:
-        """Score a folded passage, before polarity. `corrections` are a community's changes to the n-grams' weights."""
-        text, prior = ngram_text(passage, self.language), LANGUAGES[self.language].prior
-        total = self.ngrams.total(text) + corrections.total(text) if corrections else self.ngrams.total(text)
-        listed = fsum(self.kinds.get(kind, 0) for kind in term_features(hits)) if hits else 0
-        return self.bias + (prior(passage) if prior else 0) + length_scale(len(passage), self.language) * total + listed
+    @cached_property
+    def _ordered(self) -> list[Head]:
+        return [self.heads.get(name) or Head() for name in HEADS]
+
+    def log_odds(self, passage: str, terms: Iterable[Evidence] = ()) -> dict[str, float]:
+        """Each head's score for a passage and the findings of abusive terms in it, before polarity."""
+        totals = self.ngrams.totals(passage)
+        scores = {name: head.bias + total for name, head, total in zip(HEADS, self._ordered, totals, strict=True)}
+        for feature in term_features(terms) if terms else ():
+            for name, head in zip(HEADS, self._ordered, strict=True):
+                scores[name] += head.terms.get(feature, 0.0)
+        if prior := LANGUAGES[self.language].prior:
+            scores[ABUSE] += prior(passage)
+        return scores
 
 
 @cache
 def pack_harm(language: str) -> HarmModel:
     """The pack's harm model, loaded on first use."""
     stored = pack_weights(language, "harm")
-    return HarmModel(**stored | {"polarity": {item: tuple(value) for item, value in stored["polarity"].items()}})
+    heads = {name: Head(**head) for name, head in stored["heads"].items()}
+    polarity = {item: tuple(value) for item, value in stored["polarity"].items()}
+    return HarmModel(language, heads, stored["polarity_weight"], polarity)
+
+
+def corrections_key(language: str, head: str) -> str:
+    """Where `Model.harm` keeps a community's changes to one head."""
+    return language if head == ABUSE else f"{language} {head}"
+
+
+def compile_corrections(stored: Mapping[str, Mapping[str, float]]) -> dict[str, NgramWeights]:
+    """`Model.harm` as weights over `HARMS`, for each language that has any."""
+    heads = {code: [stored.get(corrections_key(code, head), {}) for head in HARMS] for code in LANGUAGES}
+    return {code: NgramWeights(changes, code) for code, changes in heads.items() if any(changes)}

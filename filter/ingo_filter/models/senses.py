@@ -1,7 +1,8 @@
 """Word-sense classification: a term's prior plus the weights of the words around it."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from heapq import nlargest
 from itertools import islice, repeat
@@ -38,6 +39,7 @@ from ingo_lexicon.senses.features import (
 )
 from ingo_lexicon.terms import Mode, Term
 from ingo_lexicon.text.folding import Folded
+from ingo_lexicon.text.rewriting import Span
 from ingo_lexicon.text.tokens import is_japanese
 
 MAX_OCCURRENCES = 16  # judged in one message; bounds the time that a flood takes
@@ -50,6 +52,11 @@ _MOST_FROM_OTHERS = 1.0  # the most that other members' words add
 _MOST_AGAINST = 2.0  # the most that they take away
 _SMALL_TALK = 0.7  # any ordinary talk leans this far to the literal sense, so that much is ignored
 _EARLIER_SHARE = 0.9  # an earlier word's weight, relative to one in the message
+
+# So that added words cannot clear a message, an occurrence is also scored with only its nearest words.
+_WINDOWS = (3, 6)  # words on each side
+_WINDOW_MARGIN = 3.0  # log-odds that such a score must exceed, as it knows less; chosen on the forums' train rows
+_ASCII = re.compile("[ -~]+")
 
 Source = tuple[SenseDictionary, Scopes]
 
@@ -97,6 +104,11 @@ class SenseClassifier:
             use = read_occurrence(folded, hit, hits)
             if hit.term.mode is Mode.CONTEXT:
                 best = self.score(hit.term, use, earlier, user)
+                if best.log_odds < 0 and (line := _own_line(folded.prose.text, hit)):
+                    alone = read_occurrence(folded, hit, hits, line)
+                    best, use = max((best, use), (self.score(hit.term, alone, earlier, user), alone), key=_log_odds)
+                if best.log_odds < 0:
+                    best, use = max([(best, use), *self._windows(hit.term, use, best)], key=_log_odds)
                 offer = (
                     best.log_odds > -_DOUBT
                     and hit.term.category not in ABUSE_CATEGORIES
@@ -119,7 +131,8 @@ class SenseClassifier:
         for source in self.sources(term):
             scored = _score(source, use, correction)
             in_doubt = earlier and abs(scored.log_odds) < _DOUBT
-            scores.append(_with_earlier(scored, use, earlier, user) if in_doubt else scored)
+            local = source[0] is self._learned
+            scores.append(_with_earlier(scored, use, earlier, user, local) if in_doubt else scored)
         return max(scores, key=itemgetter(0))
 
     def sources(self, term: Term) -> list[Source]:
@@ -127,6 +140,17 @@ class SenseClassifier:
         if term in self._own and term.category in self._learned.tables:
             sources.append((self._learned, (term.category,)))
         return sources
+
+    def _windows(self, term: Term, use: Occurrence, whole: SenseScore) -> Iterator[tuple[SenseScore, Occurrence]]:
+        """Score the occurrence with only its nearest words, less a margin. A trade term must then be an offer."""
+        if sum(value for value in whole.contributions if value > 0) < _WINDOW_MARGIN:
+            return
+        for size in _WINDOWS:
+            narrow = use._replace(before=use.before[-size:], after=use.after[:size])
+            if narrow != use and (term.category in ABUSE_CATEGORIES or self._offer_score(narrow).log_odds > 0):
+                scored = self.score(term, narrow)
+                if scored.log_odds > _WINDOW_MARGIN:
+                    yield scored._replace(log_odds=scored.log_odds - _WINDOW_MARGIN), narrow
 
     def _offer_score(self, use: Occurrence) -> SenseScore:
         return _score((self._packs, (OFFER,)), use)
@@ -169,6 +193,19 @@ class SenseClassifier:
         return [hit for _, hit in nlargest(MAX_OCCURRENCES, ranked, key=itemgetter(0))]
 
 
+def _log_odds(candidate: tuple[SenseScore, Occurrence]) -> float:
+    return candidate[0].log_odds
+
+
+def _own_line(text: str, hit: Hit) -> Span | None:
+    """The hit's line or, in a mix of scripts, its run of English; None if that is all of the text."""
+    start, end = text.rfind("\n", 0, hit.start) + 1, (text.find("\n", hit.end) + 1 or len(text) + 1) - 1
+    if text[hit.start : hit.end].isascii() and is_japanese(text[start:end]):
+        runs = (run for run in _ASCII.finditer(text, start, end) if run.start() <= hit.start < run.end())
+        start, end = next((run.span() for run in runs if len(run[0].split()) > 1), (start, end))
+    return (start, end) if end - start < len(text) else None
+
+
 def _score(source: Source, use: Occurrence, offset: float = 0.0) -> SenseScore:
     senses, scopes = source
     features = use.features(senses.has_seen(scopes, use.name))
@@ -176,20 +213,32 @@ def _score(source: Source, use: Occurrence, offset: float = 0.0) -> SenseScore:
     return SenseScore(offset + sum(contributions), source, features, contributions)
 
 
-def _with_earlier(alone: SenseScore, use: Occurrence, earlier: Sequence[Message | str], user: str | None) -> SenseScore:
-    """Add the earlier messages' words to a score. Other members add no more than the writer's own words do."""
+def _with_earlier(
+    alone: SenseScore, use: Occurrence, earlier: Sequence[Message | str], user: str | None, local: bool
+) -> SenseScore:
+    """Add the earlier messages' words to a score.
+
+    Another member's words can only lower it, with one exception: under a community's own dictionary (`local`), a
+    writer who takes up that member's term is no bystander. Then, as with words of unknown authorship, they add a
+    little, and no more than the writer's own words do.
+    """
     senses, scopes = alone.source
     known = {use.name, *use.before, *use.after}
     own, others = dict[str, None](), dict[str, None]()
+    by_another = same_term = False
     for message in earlier[-CONTEXT_MESSAGES:]:
         text, author = (message, None) if isinstance(message, str) else (message.text, message.user)
+        same_term |= use.form in text.lower()
+        by_another |= author not in (None, user)
         (own if user is not None and author == user else others).update(dict.fromkeys(earlier_words(text)))
     own_words = [word for word in own if word not in known]
     other_words = [word for word in others if word not in known and word not in own]
     contributions = alone.contributions + _limited(senses.weight(scopes), own_words, _DOUBT)
     roles = alone.features.roles + [NEARBY] * len(own_words)
     given = sum(value for role, value in zip(roles, contributions, strict=True) if role not in OF_THE_TERM)
-    contributions += _limited(senses.weight(scopes), other_words, min(max(given, 0), _MOST_FROM_OTHERS))
+    bystander = by_another and not (local and same_term)
+    most = 0 if bystander else min(max(given, 0), _MOST_FROM_OTHERS)
+    contributions += _limited(senses.weight(scopes), other_words, most)
     features = Features(roles + [NEARBY] * len(other_words), alone.features.words + own_words + other_words, [])
     return SenseScore(
         alone.log_odds + sum(contributions[len(alone.contributions) :]), alone.source, features, contributions

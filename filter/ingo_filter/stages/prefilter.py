@@ -1,49 +1,50 @@
-"""Stage 4: choose the passages that get a harm score."""
+"""Stage 4: choose the segments that get a harm score."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from ingo_filter.models.harm import passage_spans
-from ingo_filter.models.ngrams import Weights, ngram_text
+from ingo_filter.models.ngrams import NgramWeights
 from ingo_filter.models.prefilter import pack_prefilter
 from ingo_filter.reading import Passage, Reading
+from ingo_filter.stages.sense import PLAINLY_LITERAL
+from ingo_filter.verdict import Evidence
 from ingo_lexicon.categories import ABUSE_CATEGORIES
-from ingo_lexicon.languages import language_of
-from ingo_lexicon.matching import Hit
 
-_PLAINLY_LITERAL = 0.02  # a sense score below which a term is left out of the harm score; set by hand
-_LINK, _NAMED_EMOJI = re.compile("https?://[!-~]+"), re.compile(":[a-z0-9_+-]{2,60}:")
 _START = attrgetter("start")
 
 
-def prefilter(corrections: Mapping[str, Weights], batch: Sequence[Reading]) -> None:
-    """Set `passages` to those that have an abusive term, pass the prefilter or lean to the community's corrections."""
+def prefilter(corrections: Mapping[str, NgramWeights], batch: Sequence[Reading]) -> None:
+    """Make a passage of each segment that has an abusive term, passes the prefilter or leans to the corrections."""
     for reading in batch:
-        text, hits = _without_literal(reading) if reading.findings or reading.allowed else (reading.folded.text, ())
-        if ":" in text:
-            text = _NAMED_EMOJI.sub(_blank, _LINK.sub(_blank, text))
-        for start, end in passage_spans(text):
-            language = language_of(passage := text[start:end])
-            inside = hits and hits[bisect_left(hits, start, key=_START) : bisect_left(hits, end, key=_START)]
-            if (model := pack_prefilter(language)) and (
-                inside
-                or model.passes(passage)
-                or (language in corrections and corrections[language].total(ngram_text(passage, language)) > 0)
-            ):
-                reading.passages = [*reading.passages, Passage(passage, start, language, inside)]
+        prose = without_allowed(reading) if reading.allowed else reading.prose
+        terms = abusive_terms(reading) if reading.findings else ()
+        passages = []
+        for start, end, language in reading.segments:
+            text = prose[start:end].strip()
+            if "  " in text or "\n" in text:
+                text = " ".join(text.split())
+            if text and (model := pack_prefilter(language)):
+                passes = model.passes(text) or (language in corrections and max(corrections[language].totals(text)) > 0)
+                if passes or terms:
+                    start += prose[start:end].find(text[0])
+                    first, last = reading.folded.span(start, start + len(prose[start:end].rstrip()))
+                    inside = terms[bisect_left(terms, first, key=_START) : bisect_left(terms, last, key=_START)]
+                    if passes or inside:
+                        passages.append(Passage(text, first, last, language, inside))
+        reading.passages = passages
 
 
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
-
-
-def _without_literal(reading: Reading) -> tuple[str, Sequence[Hit]]:
-    """Return the text less allowed phrases and plainly literal terms (殺す of a process), and the abusive hits."""
-    suspect = {evidence.term for evidence in reading.findings if evidence.score >= _PLAINLY_LITERAL}
-    abusive = [hit for hit in reading.hits if hit.term.category in ABUSE_CATEGORIES]
-    characters = list(reading.folded.text)
-    for _, start, end in (*reading.allowed, *(hit for hit in abusive if hit.term.text not in suspect)):
+def without_allowed(reading: Reading) -> str:
+    """The reading's prose with its allowed phrases blanked, so that allowing a word silences the learned models too."""
+    characters = list(reading.prose)
+    for _, start, end in reading.allowed:
         characters[start:end] = " " * (end - start)
-    return "".join(characters), [hit for hit in abusive if hit.term.text in suspect]
+    return "".join(characters)
+
+
+def abusive_terms(reading: Reading) -> list[Evidence]:
+    """The findings of abusive terms in order, but for the plainly literal ones (殺す of a process)."""
+    return sorted(
+        (e for e in reading.findings if e.category in ABUSE_CATEGORIES and e.score >= PLAINLY_LITERAL), key=_START
+    )

@@ -1,15 +1,18 @@
-"""Stage 3: tell a codeword from the everyday word, and an offer from a mention."""
+"""Stage 3: tell a codeword from the everyday word, an offer from a mention, and an attack from a quotation."""
 
 from collections.abc import Sequence
 
 from ingo_filter.models.senses import SenseClassifier
+from ingo_filter.models.stance import stances
 from ingo_filter.reading import Reading
 from ingo_filter.verdict import Evidence
 from ingo_lexicon.terms import Mode, Severity
 
+PLAINLY_LITERAL = 0.02  # a sense score below which later stages ignore a term; set by hand
+
 
 def sense(classifier: SenseClassifier, batch: Sequence[Reading]) -> None:
-    """Add a finding for each hit of a `context` term, and raise the severity of the findings that are offers."""
+    """Add a finding for each hit of a `context` term, raise the severity of offers, and set each term's stance."""
     for reading in batch:
         if reading.hits:
             reading.findings = _with_senses(classifier, reading)
@@ -28,4 +31,9 @@ def _with_senses(classifier: SenseClassifier, reading: Reading) -> list[Evidence
             )
         else:
             findings[key] = findings[key]._replace(severity=severity, clues=clues, offer=offer)
+    hits = {(hit.term.text, *reading.folded.span(hit.start, hit.end)): hit for hit in reading.hits}
+    likely = [key for key, found in findings.items() if found.score >= PLAINLY_LITERAL]
+    for key, stance in zip(likely, stances(reading.prose, [hits[key] for key in likely]), strict=True):
+        if stance and not (findings[key].offer and stance in ("self", "foreign")):
+            findings[key] = findings[key]._replace(stance=stance)
     return list(findings.values())

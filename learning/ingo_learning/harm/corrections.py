@@ -1,63 +1,81 @@
-"""Correct the harm score from moderators' decisions."""
+"""Correct the harm model from moderators' decisions."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import partial
 
 import numpy as np
+from scipy import special
 
-from ingo_filter.models.harm import MAX_PASSAGE, pack_harm
-from ingo_filter.models.logistic import sigmoid
+from ingo_filter.models.harm import ABUSE, HARMS, MAX_PASSAGE, corrections_key, pack_harm
 from ingo_filter.models.ngrams import ngrams
-from ingo_learning.harm.features import indicators, scales
+from ingo_filter.models.prefilter import pack_prefilter
+from ingo_filter.reading import Passage
+from ingo_learning.harm.features import as_passage, indicators, scales
 from ingo_learning.regression import fit_logistic
 from ingo_learning.results import Decision
-from ingo_lexicon.categories import TRADE_CATEGORIES
-from ingo_lexicon.languages import LANGUAGES, language_of
+from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
 from ingo_lexicon.packs import pack_matcher
-from ingo_lexicon.text.folding import Folded, fold
+from ingo_lexicon.text.folding import fold
 
-_ANCHORS = 3000
-_SPREAD = 0.4  # how far a piece's weight may be expected to move, in log-odds
-_DECISION_WEIGHT = 4
-_SMALLEST = 0.02
+# All set by hand.
+_ANCHORS = 3000  # ordinary messages that are held at their scores
+_PRIOR_SCALE = 0.4  # how far an n-gram's weight is expected to move, in log-odds
+_DECISION_WEIGHT = 4  # an anchor's is 1
+_FLAGGED_LOG_ODDS = 1.0  # a dismissed message was flagged, perhaps by the encoder, so it scored at least this
+_MIN_CHANGE = 0.02  # smaller changes are not stored
+_MIN_WRITERS = 3  # of an n-gram that the packs lack, so that a model keeps no private phrase
 
 
 def learn_corrections(
     decisions: Iterable[Decision], texts: Sequence[str], seed: int = 0
 ) -> dict[str, dict[str, float]]:
-    """Changes to the packs' weights that fit the decisions, while a sample of other messages keeps its scores."""
-    decided = {d.text: (fold(d.text[:MAX_PASSAGE]), float(d.harmful)) for d in decisions}
-    # A confirmed sale is harmful, but its words are not abuse.
-    judged = [(folded, harm) for folded, harm in decided.values() if not (harm and _about_trade(folded))]
-    sample = random.Random(seed).sample(texts, min(len(texts), _ANCHORS)) if judged else []
-    anchors = [fold(text[:MAX_PASSAGE]) for text in sample if text not in decided]
-    corrections = {}
-    for language in LANGUAGES:
-        rows = [row for row in judged if language_of(row[0].text) == language and ngrams(row[0].text, language)]
-        if rows:
-            corrections[language] = _fit(rows, [a for a in anchors if language_of(a.text) == language], language)
-    return corrections
-
-
-def _fit(judged: list[tuple[Folded, float]], anchors: list[Folded], language: str) -> dict[str, float]:
-    messages = [folded for folded, _ in judged] + anchors
-    passages = [folded.text for folded in messages]
-    movable = set().union(*(ngrams(passage, language) for passage in passages[: len(judged)]))
-    pieces, names = indicators(passages, lambda passage: filter(movable.__contains__, ngrams(passage, language)))
-    odds = list(map(partial(_pack_odds, language=language), messages))
-    targets = [harm for _, harm in judged] + [sigmoid(value) for value in odds[len(judged) :]]
-    weights = [_DECISION_WEIGHT] * len(judged) + [1] * len(anchors)
-    design = scales(passages, language) @ pieces * _SPREAD
-    changes = fit_logistic(design, np.array(targets), np.array(weights), np.array(odds)) * _SPREAD
+    """Return `Model.harm`: changes to the packs' weights that fit the decisions and keep the scores of `texts`."""
+    latest = {decision.text: decision for decision in decisions}
+    groups = defaultdict[tuple[str, str], list[tuple[Passage, Decision]]](list)
+    for decision in latest.values():
+        passage = as_passage(decision.text[:MAX_PASSAGE])
+        if (head := _head_taught(decision)) and pack_prefilter(passage.language):
+            groups[passage.language, head].append((passage, decision))
+    sample = random.Random(seed).sample(texts, min(len(texts), _ANCHORS)) if groups else []
+    anchors = [as_passage(text[:MAX_PASSAGE]) for text in sample if text not in latest]
     return {
-        name: round(change, 3) for name, change in zip(names, changes.tolist(), strict=True) if abs(change) >= _SMALLEST
+        corrections_key(language, head): changes
+        for (language, head), decided in groups.items()
+        if (changes := _fit(decided, [anchor for anchor in anchors if anchor.language == language], language, head))
     }
 
 
-def _pack_odds(folded: Folded, language: str) -> float:
-    return pack_harm(language).log_odds(folded.text, pack_matcher().find(folded))
+def _head_taught(decision: Decision) -> str | None:
+    """The head that a decision corrects. A sale or a community's own category corrects none, as it is not abuse."""
+    if decision.category:
+        return (
+            ABUSE
+            if decision.category in ABUSE_CATEGORIES
+            else decision.category
+            if decision.category in HARMS
+            else None
+        )
+    trade = any(hit.term.category in TRADE_CATEGORIES for hit in pack_matcher().find(fold(decision.text)))
+    return None if trade and decision.harmful else ABUSE
 
 
-def _about_trade(folded: Folded) -> bool:
-    return any(hit.term.category in TRADE_CATEGORIES for hit in pack_matcher().find(folded))
+def _fit(decided: list[tuple[Passage, Decision]], anchors: list[Passage], language: str, head: str) -> dict[str, float]:
+    pack, writers = pack_harm(language), defaultdict[str, set[str]](set)
+    for passage, decision in decided:
+        for name in ngrams(passage.text, language):
+            writers[name].add(decision.user or decision.text)
+    shipped = [each.ngrams for each in pack.heads.values()]
+    movable = {name for name, users in writers.items() if len(users) >= _MIN_WRITERS or any(name in s for s in shipped)}
+    if not movable:
+        return {}
+    passages = [passage for passage, _ in decided] + anchors
+    texts = [passage.text for passage in passages]
+    found, names = indicators(texts, lambda text: filter(movable.__contains__, ngrams(text, language)))
+    offsets = np.array([pack.log_odds(passage.text, passage.terms)[head] for passage in passages])
+    targets, weights = special.expit(offsets), np.ones(len(passages))
+    for at, (_, decision) in enumerate(decided):
+        targets[at], weights[at] = decision.harmful, _DECISION_WEIGHT
+        offsets[at] = offsets[at] if decision.harmful else max(offsets[at], _FLAGGED_LOG_ODDS)
+    changes = fit_logistic(scales(texts, language) @ found * _PRIOR_SCALE, targets, weights, offsets) * _PRIOR_SCALE
+    return {name: round(c, 3) for name, c in zip(names, changes.tolist(), strict=True) if abs(c) >= _MIN_CHANGE}

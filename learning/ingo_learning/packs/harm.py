@@ -1,151 +1,162 @@
-"""Fit each language's harm score and polarity table."""
+"""Fit each language's quick harm model, its polarity table and its prefilter."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import orjson
 from scipy import sparse
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import KFold
 
-from ingo_filter.models.harm import MAX_PASSAGE, HarmModel, term_features
+from ingo_filter.models.harm import ABUSE, DOUBT, HARMS, MIN_LOG_ODDS, HarmModel, Head, term_features
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.polarity import PolarityTable, worst_phrase
-from ingo_learning.harm.features import indicators, scales
+from ingo_learning.corpus.arrays import Flags, Floats
+from ingo_learning.harm.features import as_passage, indicators, scales
 from ingo_learning.methods.polarity import Counts, seeds_in
+from ingo_learning.packs.labelled import WRITTEN, Row, labelled_rows
 from ingo_learning.packs.prefilter import fit_prefilter
-from ingo_learning.packs.sources import examples, model_labels, public_rows
-from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
+from ingo_learning.packs.sources import MENTIONS
+from ingo_learning.regression import fit_logistic
+from ingo_lexicon.categories import ABUSE_CATEGORIES
 from ingo_lexicon.languages import LANGUAGES
-from ingo_lexicon.packs import language_terms, pack_matcher
-from ingo_lexicon.text.folding import Folded, fold
+from ingo_lexicon.packs import language_terms
+from ingo_lexicon.text.folding import fold
 
-MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")}
-# How much a row of each source counts. Davidson's are many, and nearly all alike.
-_TRUST = {"conversation": 1.5, "examples": 1.5, "convabuse": 6, "davidson": 0.1}
-# The score is a probability for a stream in which this share of messages is abusive.
-_ABUSIVE_SHARE = {"ja": 0.15, "en": 0.17}
-_PIECES = 25_000  # kept for each language
-# Good for weighing pieces, but not for counts: ours are invented, and Davidson's were found by searching for slurs.
-_UNREPRESENTATIVE = ("conversation", "examples", "davidson")
-_FREEDOM = 0.1
-_FOLDS = 3
-
-
-class Row(NamedTuple):
-    folded: Folded
-    harm: float  # 0.5 where readers would disagree
-    source: str
-    category: str = ""
+# Chosen on the validation rows.
+_PRIOR_SCALE = 0.27  # the standard deviation of an n-gram's weight, which sets the regularisation
+_TERM_SCALE, _BIAS_SCALE = 2.0, 10.0  # the same for the kinds of term and the bias, relative to that
+_ABUSIVE_SHARE = {"en": 0.17, "ja": 0.11}  # the abuse head is fitted as if this share of the rows were positive
+_RARE_SHARE, _DOUBT_SHARE, _KIND_SHARE = 0.02, 0.3, 0.2  # the same for the other harms, doubt, and each kind of abuse
+# Changes to the rows' weights. These sets are large and unlike chat, and n-grams cannot tell a mention from a use.
+_SOURCE_WEIGHTS = {"toxic-spans": 0.35, "edos": 0.35, "davidson": 0.35, "identity-templates": 0.35, "contrast": 0.7}
+_MENTION_WEIGHT = 0.2
+# Set by hand, for size and speed.
+_NGRAMS = {ABUSE: 25_000, DOUBT: 15_000, **dict.fromkeys(ABUSE_CATEGORIES, 1_000)}  # kept for a head
+_OTHER_NGRAMS = 5_000
+_DOUBTED_SHARE = 0.045  # of ordinary chat, which the encoder then reads
+# The rows that stand for ordinary chat. The only real Japanese chat is a programmers', so written talk is added.
+_ORDINARY = {"en": ("en-chat unlabelled",), "ja": ("ja-slack", "ja-slack unlabelled", "conversation")}
+_UNREPRESENTATIVE = (*WRITTEN, "davidson", "identity-templates")  # too unlike any real stream to count polarity in
 
 
-def training_rows(data: Path, training: Path, language: str) -> Iterator[Row]:
-    for name in MODEL_LABELLED[language]:
-        labels = model_labels(training, name)
-        for number, row in enumerate(public_rows(data, name)):
-            if row["id"] in labels:
-                label, category = labels[row["id"]]
-                yield Row(fold(row["text"][:MAX_PASSAGE]), label / 2, name, category)
-            # The English rows chosen for labelling were the suspicious ones, so the rest are nearly all clean.
-            elif len(row["text"]) <= MAX_PASSAGE and (language == "ja" or number % 6 == 0):
-                yield Row(fold(row["text"]), 0, f"{name} unlabelled")
-    for row in public_rows(data, "en-abuse-train") if language == "en" else ():
-        if len(row["text"]) <= MAX_PASSAGE:
-            yield Row(fold(row["text"]), row["label"], row["source"])
-    for topic, kind, text in examples(training, language):
-        harmful = kind != "literal" and topic not in TRADE_CATEGORIES
-        yield Row(
-            fold(text), harmful, "conversation" if topic.startswith("conversation") else "examples", topic * harmful
+class Design:
+    """Labelled rows as a sparse matrix: n-grams, then kinds of term, then a constant."""
+
+    def __init__(self, rows: Sequence[Row], language: str) -> None:
+        self.rows, self.language = rows, language
+        self.passages = [as_passage(row.text) for row in rows]
+        texts = [passage.text for passage in self.passages]
+        found, self.ngram_names = indicators(texts, partial(ngrams, language=language), least=2)
+        terms, self.term_names = indicators(self.passages, lambda passage: ["", *term_features(passage.terms)])
+        self.matrix = sparse.hstack([scales(texts, language) @ found, terms], format="csr", dtype=np.float32)
+        self.weight = np.array([_weight(row) for row in rows])
+        self.harm, self.category, self.source, self.held_out = (
+            np.array([getattr(row, name) for row in rows]) for name in ("harm", "category", "source", "validation")
         )
+
+    def fit(self, head: str, labels: Floats, chosen: Flags, share: float) -> Head:
+        """Fit a head to the chosen training rows, weighted as if `share` of them were positive."""
+        chosen = chosen & ~self.held_out
+        matrix, labels, weight = self.matrix[chosen], labels[chosen], self.weight[chosen]
+        positive, negative = weight * labels, weight * (1 - labels)
+        if not (positive.any() and negative.any()):
+            return Head()
+        positive *= share * weight.sum() / positive.sum()
+        negative *= (1 - share) * weight.sum() / negative.sum()
+        weights = self._fit_sparse(matrix, positive, negative, _NGRAMS.get(head, _OTHER_NGRAMS)).round(3).tolist()
+        terms = dict(zip(self.term_names, weights[len(self.ngram_names) :], strict=True))
+        return Head(terms.pop(""), {name: w for name, w in zip(self.ngram_names, weights, strict=False) if w}, terms)
+
+    def _fit_sparse(self, matrix: Any, positive: Floats, negative: Floats, keep: int) -> Floats:
+        """Regularise an n-gram less the more one-sided it is; then refit on the `keep` most useful ones."""
+        count, total = len(self.ngram_names), positive + negative
+        in_positive, in_negative = (matrix.T @ positive)[:count], (matrix.T @ negative)[:count]
+        ratio = (in_positive + 0.3) / (in_negative * positive.sum() / negative.sum() + 0.3)
+        others = [_TERM_SCALE if name else _BIAS_SCALE for name in self.term_names]
+        scale = _PRIOR_SCALE * np.concatenate([np.abs(np.log(ratio)) ** 0.5, others])
+        for _ in range(2):
+            columns, weights = np.flatnonzero(scale), np.zeros(len(scale))
+            design = matrix[:, columns] @ sparse.diags_array(scale[columns])
+            weights[columns] = fit_logistic(design, positive / total, total) * scale[columns]
+            use = np.abs(weights[:count]) * (in_positive + in_negative) ** 0.25
+            scale[:count] *= use >= np.sort(use)[-min(keep, count)]
+        return weights
 
 
 def build_harm(data: Path, training: Path, out: Path) -> None:
+    """Write harm.json and prefilter.json for each language that has training rows."""
     for language in LANGUAGES:
-        rows = list(training_rows(data, training, language))
-        model = fit_harm(rows, language)
-        screen = fit_prefilter(model, [row.folded.text for row in rows])
-        (out / language).mkdir(parents=True, exist_ok=True)
-        for name, fitted in (("harm.json", asdict(model)), ("prefilter.json", screen)):
-            (out / language / name).write_bytes(orjson.dumps(fitted, option=orjson.OPT_SORT_KEYS))
+        if (training / "examples" / language).is_dir():
+            design = Design(list(_thinned(labelled_rows(data, training, language))), language)
+            model = fit_harm(design)
+            prefilter = fit_prefilter(model, [passage.text for passage in design.passages])
+            for name, fitted in (("harm.json", asdict(model)), ("prefilter.json", prefilter)):
+                (out / language / name).write_bytes(orjson.dumps(fitted, option=orjson.OPT_SORT_KEYS))
 
 
-def fit_harm(rows: Sequence[Row], language: str) -> HarmModel:
-    """Fit the pieces and count polarity; then, on rows that neither has seen, weigh the two into one probability."""
-    texts, matcher = [row.folded.text for row in rows], pack_matcher()
-    pieces, piece_names = indicators(texts, partial(ngrams, language=language), least=2)
-    terms, kind_names = indicators(rows, lambda row: term_features(matcher.find(row.folded)))
-    pieces = scales(texts, language) @ pieces
-    harm = np.array([row.harm for row in rows], float)
-    trust = np.array([_TRUST.get(row.source, 1) for row in rows], float)
-
-    held_out = np.zeros((len(rows), 2))
-    for seen, unseen in KFold(_FOLDS, shuffle=True, random_state=0).split(rows):
-        weights, bias = _fit_linear(pieces[seen], terms[seen], harm[seen], trust[seen])
-        table = _polarity([rows[at] for at in seen], language)
-        held_out[unseen, 0] = sparse.hstack([pieces[unseen], terms[unseen]]) @ weights + bias
-        held_out[unseen, 1] = [worst_phrase(rows[at].folded.tokens, table).excess for at in unseen]
-    real = np.array([row.source not in _UNREPRESENTATIVE for row in rows])
-    blend = _regress(LogisticRegression(), held_out[real], harm[real], trust[real], _ABUSIVE_SHARE[language])
-    slope, polarity_weight = blend.coef_[0].tolist()
-
-    weights, bias = _fit_linear(pieces, terms, harm, trust)
-    rounded = (slope * weights).round(3).tolist()
-    piece_weights = {name: weight for name, weight in zip(piece_names, rounded, strict=False) if weight}
-    return HarmModel(
-        language=language,
-        weights=piece_weights,
-        kinds=dict(zip(kind_names, rounded[len(piece_names) :], strict=True)),
-        bias=round(float(slope * bias + blend.intercept_[0]), 3),
-        polarity_weight=round(max(polarity_weight, 0), 3),
-        polarity=_polarity(rows, language) if polarity_weight > 0 else {},
-        categories={
-            name: kind for name, kind in _categories(pieces, piece_names, rows) if piece_weights.get(name, 0) > 0
-        },
-    )
-
-
-def _fit_linear(pieces: Any, terms: Any, harm: Any, trust: Any) -> tuple[Any, float]:
-    """Logistic regression that restrains a piece less the more one-sided it is, refitted on the most useful ones."""
-    harmful, clean = pieces.T @ (trust * harm), pieces.T @ (trust * (1 - harm))
-    odds = (trust * harm).sum() / (trust * (1 - harm)).sum()
-    freedom = np.abs(np.log((harmful + 0.3) / (clean * odds + 0.3))) ** 0.5
-    for _ in range(2):
-        stretch = np.concatenate([freedom, np.full(terms.shape[1], 2)])
-        design = sparse.hstack([pieces, terms], format="csr") @ sparse.diags_array(stretch)
-        learner = LogisticRegression(
-            C=_FREEDOM, solver="liblinear", dual=True, intercept_scaling=3, tol=0.1, random_state=0
+def fit_harm(design: Design) -> HarmModel:
+    """Fit every head on the training rows, and calibrate on the validation rows."""
+    harm, category = design.harm, design.category
+    abusive = ~np.isin(category, HARMS)
+    heads = {
+        ABUSE: design.fit(ABUSE, harm * abusive, abusive | (category == "welfare"), _ABUSIVE_SHARE[design.language])
+    }
+    # Real rows are nearly all easy negatives for the rarer harms, so a third of them will do.
+    thinned = np.isin(design.source, ("contrast", "en-sms")) | (np.arange(len(harm)) % 3 == 0)
+    for name in HARMS[1:]:
+        heads[name] = design.fit(name, harm * (category == name), thinned, _RARE_SHARE)
+    for name in ABUSE_CATEGORIES:
+        heads[name] = design.fit(
+            name, 1.0 * (category == name), np.isin(category, ABUSE_CATEGORIES) & (harm > 0.5), _KIND_SHARE
         )
-        fitted = _regress(learner, design, harm, trust, 0.2)
-        weights = fitted.coef_[0] * stretch
-        use = np.abs(weights[: len(freedom)]) * (harmful + clean) ** 0.25
-        freedom = freedom * (use >= np.sort(use)[-min(_PIECES, len(use))])
-    return weights, float(fitted.intercept_[0])
+    # Only the encoder can tell most of the contrast sets' innocent rows from their harmful twins.
+    twins = (design.source == "contrast") & (harm == 0)
+    heads[DOUBT] = design.fit(DOUBT, harm, ~twins, _DOUBT_SHARE)
+    return _calibrated(HarmModel(design.language, heads), design)
 
 
-def _regress(learner: Any, design: Any, harm: Any, trust: Any, abusive_share: float) -> Any:
-    """Fit as if that share of the rows were abusive. A borderline row stands on both sides, at half weight."""
-    harmful, clean = np.flatnonzero(harm > 0), np.flatnonzero(harm < 1)
-    sides = [(trust * harm)[harmful], (trust * (1 - harm))[clean]]
-    weights = [
-        side * share * trust.sum() / side.sum()
-        for side, share in zip(sides, (abusive_share, 1 - abusive_share), strict=True)
+def _calibrated(model: HarmModel, design: Design) -> HarmModel:
+    """Set the doubt head's threshold and the weight of polarity from the validation rows."""
+    held_out = [(row, passage) for row, passage in zip(design.rows, design.passages, strict=True) if row.validation]
+    scored = [(row, model.log_odds(passage.text, passage.terms)) for row, passage in held_out]
+    heads, sources = dict(model.heads), _ORDINARY.get(model.language, WRITTEN)
+    if ordinary := [scores[DOUBT] for row, scores in scored if row.source in sources and not row.harm]:
+        heads[DOUBT] = _lowered(heads[DOUBT], np.quantile(ordinary, 1 - _DOUBTED_SHARE))
+    close = [
+        (row, s[ABUSE]) for row, s in scored if abs(s[ABUSE]) < -MIN_LOG_ODDS and row.source not in _UNREPRESENTATIVE
     ]
-    labels = np.arange(len(harmful) + len(clean)) < len(harmful)
-    return learner.fit(design[np.concatenate([harmful, clean])], labels, sample_weight=np.concatenate(weights))
+    if not close:
+        return HarmModel(model.language, heads)
+    table = _polarity([row for row in design.rows if not row.validation], model.language)
+    excess = np.array([worst_phrase(fold(row.text).tokens, table).excess for row, _ in close])
+    labels, offsets = np.array([(row.harm, log_odds) for row, log_odds in close]).T
+    features = np.column_stack([excess, np.full(len(close), _BIAS_SCALE)])
+    weight = round(max(float(fit_logistic(features, labels, np.ones(len(close)), offsets)[0]), 0), 3)
+    heads[ABUSE] = _lowered(heads[ABUSE], weight * excess.mean())  # so that polarity does not add flags overall
+    return HarmModel(model.language, heads, weight, table if weight else {})
+
+
+def _lowered(head: Head, log_odds: float) -> Head:
+    return replace(head, bias=round(head.bias - float(log_odds), 3))
+
+
+def _weight(row: Row) -> float:
+    mention = not row.harm and row.form in MENTIONS
+    return row.weight * _SOURCE_WEIGHTS.get(row.source, 1) * (_MENTION_WEIGHT if mention else 1)
+
+
+def _thinned(rows: Iterable[Row]) -> Iterator[Row]:
+    """Keep one in four of the rows that count for little, at four times the weight, to save time."""
+    for number, row in enumerate(rows):
+        if row.weight >= 0.25:
+            yield row
+        elif number % 4 == 0:
+            yield row._replace(weight=4 * row.weight)
 
 
 def _polarity(rows: Sequence[Row], language: str) -> PolarityTable:
-    return Counts(
-        (row.folded for row in rows if row.source not in _UNREPRESENTATIVE), seeds_in(language_terms(language))
-    ).table()
-
-
-def _categories(pieces: Any, names: Sequence[str], rows: Sequence[Row]) -> Iterator[tuple[str, str]]:
-    """The category in which each piece is most at home, where that is not insult."""
-    members = np.array([[row.category == category for category in ABUSE_CATEGORIES] for row in rows], float)
-    affinity = (pieces.T @ members) / np.sqrt(members.sum(axis=0) + 1)
-    return ((name, ABUSE_CATEGORIES[best]) for name, best in zip(names, affinity.argmax(axis=1), strict=True) if best)
+    texts = (fold(row.text) for row in rows if row.source not in _UNREPRESENTATIVE)
+    return Counts(texts, seeds_in(language_terms(language))).table()

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ingo_learning.packs.sources import examples, model_labels, public_rows
-from ingo_lexicon.categories import ABUSE_CATEGORIES, CATEGORIES
+from ingo_learning.packs.labelled import contrast_rows
+from ingo_learning.packs.sources import MENTIONS, examples, model_labels, public_rows
+from ingo_lexicon.categories import ABUSE_CATEGORIES, CATEGORIES, TRADE_CATEGORIES
 from ingo_lexicon.languages import LANGUAGES
 from ingo_lexicon.matching.entries import Hit
 from ingo_lexicon.packs import pack_matcher
 from ingo_lexicon.text.folding import fold
 
-INVENTED, FORUMS, TWEETS = "invented", "en-forums", "davidson"
+INVENTED, CONTRAST, FORUMS, TWEETS = "invented", "contrast", "en-forums", "davidson"
 ABUSIVE = frozenset(ABUSE_CATEGORIES)
 _TOXIC = 2
 
@@ -33,7 +34,7 @@ class Row:
 
 
 def read_rows(data: Path, training: Path) -> list[Row]:
-    return [*invented_rows(training), *public(data, training)]
+    return [*invented_rows(training), *contrasts(training), *public(data, training)]
 
 
 def invented_rows(training: Path) -> Iterator[Row]:
@@ -44,6 +45,16 @@ def invented_rows(training: Path) -> Iterator[Row]:
             elif topic in CATEGORIES:
                 kin = ABUSIVE if topic in ABUSIVE else frozenset(CATEGORIES)
                 yield Row(INVENTED, text, frozenset([topic]), kin - {topic}, label == "offer")
+
+
+def contrasts(training: Path) -> Iterator[Row]:
+    """The contrast sets' training rows. A quoted or negated insult keeps its sense, so it says nothing of it."""
+    for language in LANGUAGES:
+        for row in (row for row in contrast_rows(training, language) if not row.validation):
+            if row.category in ABUSIVE:
+                yield Row(CONTRAST, row.text, frozenset([row.category]), frozenset(CATEGORIES) - {row.category})
+            elif row.category == "welfare" or not (row.category or row.form in MENTIONS):
+                yield Row(CONTRAST, row.text, unsure=frozenset(TRADE_CATEGORIES if row.category else ()))
 
 
 def public(data: Path, training: Path) -> Iterator[Row]:

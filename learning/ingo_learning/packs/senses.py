@@ -99,7 +99,7 @@ def _ordinary_samples(rows: Sequence[Row]) -> Iterator[Sample]:
                 hit = Hit(Term(noun.surface), noun.start, noun.end)
                 if chance.random() < _BARE_SHARE:
                     folded, hit = fold(noun.surface), Hit(hit.term, 0, len(noun.surface))
-                scopes = pack_scopes(chance.choice(list(CATEGORIES)))[0][: chance.choice((1, 2))]
+                scopes = pack_scopes(chance.choice(TRADE_CATEGORIES + ABUSE_CATEGORIES))[0][: chance.choice((1, 2))]
                 yield Sample(read_occurrence(folded, hit, ()).features(seen=False), scopes, False)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import orjson
 
 PERMITTED = ("ja-slack", "ja-board", "en-chat", "en-forums", "en-abuse-train", "en-abuse-more", "en-sms")
+MENTIONS = ("quote", "report", "counter", "negation")  # the contrast forms that mention abuse without using it
 
 
 def public_rows(data: Path, name: str) -> list[dict[str, Any]]:

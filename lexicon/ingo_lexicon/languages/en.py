@@ -1,6 +1,8 @@
 """English, which is also assumed of any text that no other language claims."""
 
-from ingo_lexicon.languages.language import Language
+import re
+
+from ingo_lexicon.languages.language import TERM, Language, StancePatterns
 
 # There is no tagger for English, so a content word is any but these.
 _FUNCTION_WORDS = frozenset(
@@ -11,4 +13,25 @@ _FUNCTION_WORDS = frozenset(
     they're that's don't doesn't didn't isn't can't won't""".split()  # noqa: SIM905
 )
 
-LANGUAGE = Language("en", ngrams="words", typical_length=60, function_words=_FUNCTION_WORDS)
+_REPORTED = r"""(?<!\bi\ )\b(?:
+    said | says | saying | told | tells | telling | wrote | writes | typed | posted | shouted | yelled | screamed
+    | (?:to|you|they|people|who|not|never|n't|dont)\ (?:say|call|tell|write|use)\b
+    | call(?:s|ed|ing) | (?:sent|sends|sending|dm'?e?d|messaged|messaging|offered|asked)\ (?:me|us|him|her|them|my)
+    | threaten\w+ | harass\w+ | spamming | quot(?:e|ed|ing) | the\ (?:word|term|phrase) | words?\ like | slurs?
+    | report(?:ed|ing|s)? | mods? | moderators? | admins? | arrested | according\ to
+)\b"""
+_NEGATED = rf"(?:\b(?:not|never|no|nor|dont|doesnt|isnt|arent|aint|wont)|n't)(?: [\w']+){{0,4}} {TERM}"
+_SELF = rf"""(?!.*\b(?:you|u|ur|your|yours|youre|yourself)\b)^.*(?:
+    \b(?:i'?m|i\ am|i\ was|i\ feel|i\ felt|i\ look|i'?ve\ been|i\ have\ been|makes\ me|as\ an?)\b
+    (?!\ (?:gonna|going|about))(?:\ [\w']+){{0,5}}\ {TERM}
+    | {TERM}(?:\ [\w']+){{0,2}}\ (?:i\ am|i\ was|me)\b | \b(?:myself|my\ (?:own|life))\b
+    | \bi\ (?:want\ to|wanna|should|deserve\ to)\ {TERM}\W*$
+)"""
+
+LANGUAGE = Language(
+    "en",
+    ngrams="words",
+    typical_length=60,
+    function_words=_FUNCTION_WORDS,
+    stance=StancePatterns(re.compile(_REPORTED, re.VERBOSE), re.compile(_NEGATED), re.compile(_SELF, re.VERBOSE)),
+)

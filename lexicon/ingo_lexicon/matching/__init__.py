@@ -1,6 +1,8 @@
 """Find a lexicon's terms in folded text."""
 
+import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 from ingo_lexicon.errors import IngoError, say
 from ingo_lexicon.matching.entries import Entry, Hit
@@ -9,10 +11,12 @@ from ingo_lexicon.matching.latin import LatinMatcher
 from ingo_lexicon.terms import Mode, Term
 from ingo_lexicon.text.characters import HIRAGANA
 from ingo_lexicon.text.folding import Folded
+from ingo_lexicon.text.rewriting import Replace, rewrite
 
 __all__ = ["LONGEST_TERM", "Hit", "Matcher", "check_term", "term_key"]
 
 LONGEST_TERM = 260  # Discord's limit for an AutoMod pattern
+_MASKED_LINK = Replace(re.compile(r"\[([^][]{1,40})\]\(<?https?://[^\s()]{1,500}\)"), itemgetter(1))
 
 
 class Matcher:
@@ -52,6 +56,9 @@ class Matcher:
     def match(self, folded: Folded) -> tuple[list[Hit], list[Hit]]:
         """Return the hits as `find` does, and the allowed phrases that were found."""
         hits = self._find_all(folded)
+        if "](" in folded.text:  # a word may run through a masked link; a term may also stand in its address
+            shown = Folded(*rewrite(folded.text, [_MASKED_LINK]))
+            hits += [Hit(term, *shown.span(start, end)) for term, start, end in self._find_all(shown)]
         if not hits:
             return hits, []
         # An allowed phrase sorts before all that it covers.

@@ -107,7 +107,9 @@ def _could_spell(typed: str, entry: Entry) -> bool:
         return False  # える and ねた are everywhere, and whoever writes a cover word has no need to disguise it
     if sum(map(typed.count, _LONG_MARKS)) < listed.count("ー") and len(listed) <= DISTINCTIVE:
         return False
-    if _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:
+    unbroken = typed.replace("\n", "")
+    wrapped = len(listed) > 3 and unbroken == listed and _KATAKANA.match(listed)  # a loanword over a line break
+    if not wrapped and _SENTENCE_END.search(typed) and len(typed) < 2 * len(listed) - 1:
         return False
     typed_kanji, listed_kanji = _KANJI_LIKE_KANA.intersection(typed), _KANJI_LIKE_KANA.intersection(listed)
     return typed_kanji == listed_kanji or (typed_kanji > listed_kanji and bool(_KATAKANA.search(typed)))

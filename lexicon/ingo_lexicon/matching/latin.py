@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import compress
 from operator import indexOf, itemgetter
@@ -11,6 +11,7 @@ from daachorse import DoubleArrayAhoCorasick
 
 from ingo_lexicon.matching.disguises import CHUNK, GUESSES, MASK, SPACED, all_chunks, loosened, odd_chunks, spellings
 from ingo_lexicon.matching.entries import Entry, Hit
+from ingo_lexicon.matching.joined import JoinedMatcher
 from ingo_lexicon.memo import Memo
 from ingo_lexicon.terms import Mode
 from ingo_lexicon.text.rewriting import Replace, rewrite, span_mapper
@@ -25,7 +26,8 @@ _GUESS = GUESSES.__getitem__
 
 
 class LatinMatcher:
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._joined = JoinedMatcher(entries)
         by_pattern: dict[bytes, list[tuple[Entry, str]]] = defaultdict(list)
         for entry in entries:
             for form in _forms(entry):
@@ -46,6 +48,7 @@ class LatinMatcher:
         if skeleton.isspace():
             return []
         hits = self._verify(text, candidates) if (candidates := self._candidates(skeleton)) else []
+        hits += self._joined.find(text, skeleton)
         chunks = all_chunks(padded) if self._loose_candidates(loosened(padded)) else odd_chunks(padded)
         disguised, spaced = chunks and self._may_know(b"".join(map(_GUESS, chunks))), _SINGLE_LETTERS.search(skeleton)
         if spaced or disguised:

@@ -7,10 +7,11 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from ingo_lexicon.languages import FUNCTION_WORDS
+from ingo_lexicon.languages import FUNCTION_WORDS, language_of
 from ingo_lexicon.matching.entries import Hit
 from ingo_lexicon.terms import Term
 from ingo_lexicon.text.folding import Folded, fold
+from ingo_lexicon.text.rewriting import Span
 from ingo_lexicon.text.tokens import is_japanese
 
 # The role that a word plays for an occurrence.
@@ -94,11 +95,18 @@ def name_of(term: Term) -> str:
     return fold(term.text).text
 
 
-def read_occurrence(folded: Folded, hit: Hit, hits: Sequence[Hit]) -> Occurrence:
-    """Collect the words and other terms around `hit`. `hits` are all those of the message, in order."""
-    japanese = is_japanese(folded.text)
+def read_occurrence(folded: Folded, hit: Hit, hits: Sequence[Hit], within: Span | None = None) -> Occurrence:
+    """Collect the words and other terms around `hit`, or only those `within` a span.
+
+    `hits` are all those of the message, in order. Links and faces are left out, unless the hit is inside one.
+    """
+    if folded.prose.text[hit.start] != " ":
+        folded = folded.prose
+    start, end = within or (0, len(folded.text))
+    nearest = folded.text[max(hit.start - _JAPANESE_REACH, start) : min(hit.end + _JAPANESE_REACH, end)]
+    japanese = language_of(nearest) == "ja" or is_japanese(hit.term.text)
     reach = _JAPANESE_REACH if japanese else _REACH
-    first, last = max(hit.start - reach, 0), hit.end + reach
+    first, last = max(hit.start - reach, start), min(hit.end + reach, end)
     before, after = words_in(folded, first, hit.start, japanese), words_in(folded, hit.end, last, japanese)
     codewords: dict[str, str] = {}
     if len(hits) > 1:
@@ -127,5 +135,5 @@ def words_in(folded: Folded, start: int, end: int, japanese: bool) -> list[str]:
 def earlier_words(text: str) -> tuple[str, ...]:
     """The words at the end of an earlier message. It is context for several later ones, so it is read once."""
     japanese = is_japanese(text)
-    folded = fold(text[-2 * (_JAPANESE_REACH if japanese else _REACH) :])
+    folded = fold(text[-2 * (_JAPANESE_REACH if japanese else _REACH) :]).prose
     return tuple(words_in(folded, 0, len(folded.text), japanese))

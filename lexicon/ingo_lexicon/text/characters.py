@@ -12,10 +12,32 @@ FOREIGN_LOOKALIKES = str.maketrans(
     "авсԁеһніјкӏморԛѕтухԝпгьαβεηικμνορτυχωϲ€¡", "abcdehhijklmopqstyxwnrbabenikmvoptuxwcei"
 )
 
+# Letters that only upside-down text has, and then all that such text is made of.
+TURNED = "ɐɔǝɟƃᵷɓɥᴉɾʞɯɹʇʌʍʎƆƎℲ⅁⅄ᗡᴚ"
+TURNED_ALPHABET = dict(
+    zip(
+        TURNED + "qpılʃꞁuodbsnxz∀HIſ˥WNOԀS⊥┴∩ΛMXZ,'˙¡¿",
+        "acefggghijkmrtvwycefgydr" + "bdilllnopqsuxzahijlmnopsttuvwxz',.!?",
+        strict=True,
+    )
+)
+# The pairs of regional indicators that are drawn as a flag, by their first letter (ISO 3166 and Unicode's additions).
+FLAGS = frozenset(
+    group[0] + second
+    for group in """a:cdefgilmoqrstuwxz b:abdefghijlmnoqrstvwyz c:acdfghiklmnopruvwxyz d:egjkmoz e:aceghrstu f:ijkmor
+    g:abdefghilmnpqrstuwy h:kmnrtu i:cdelmnoqrst j:emop k:eghimnprwyz l:abcikrstuvy m:acdefghklmnopqrstuvwxyz
+    n:acefgilopruz o:m p:aefghklmnrstwy q:a r:eosuw s:abcdeghijklmnorstvxyz t:acdfghjklmnortvwz u:agmnsyz v:aceginu
+    w:fs x:k y:et z:amw""".split()  # noqa: SIM905
+    for second in group[2:]
+)
+
 _SINGLE = dict(zip("ɑɡıłøđħß¢‘’ʼ‐‑‒–−〜○◯●゛゜", [*"agilodh", "ss", *"c'''-----~〇〇〇", *VOICING], strict=True))
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0"
-_LETTER_NAMES = ("LATIN LETTER SMALL CAPITAL ", "REGIONAL INDICATOR SYMBOL LETTER ")
-_ENCLOSED_NAMES = ("NEGATIVE CIRCLED LATIN CAPITAL LETTER ", "NEGATIVE SQUARED LATIN CAPITAL LETTER ")
+_LETTER_NAMES = (
+    "LATIN LETTER SMALL CAPITAL ",
+    "NEGATIVE CIRCLED LATIN CAPITAL LETTER ",
+    "NEGATIVE SQUARED LATIN CAPITAL LETTER ",
+)
 _LONGEST_EXPANSION = 4  # ﷺ would become 18 characters
 
 
@@ -33,7 +55,7 @@ def _plain(character: str) -> str:
     if kind == "Cs":
         return "\ufffd"
     name = unicodedata.name(character, "")
-    if name.startswith(_LETTER_NAMES + _ENCLOSED_NAMES) and name[-2] == " ":
+    if name.startswith(_LETTER_NAMES) and name[-2] == " ":
         return name[-1].lower()
     plain = unicodedata.normalize("NFKC", character).lower()
     if name.startswith(("LATIN", "MATHEMATICAL")) or " " in plain:

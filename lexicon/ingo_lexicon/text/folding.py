@@ -13,8 +13,9 @@ from string import ascii_letters
 from urllib.parse import unquote
 
 from ingo_lexicon.memo import Memo
-from ingo_lexicon.text.characters import FOREIGN_LOOKALIKES, PLAIN, VOICING
-from ingo_lexicon.text.rewriting import History, Replace, Span, Step, Translate, rewrite, span_mapper
+from ingo_lexicon.text.characters import FLAGS, FOREIGN_LOOKALIKES, PLAIN, TURNED, TURNED_ALPHABET, VOICING
+from ingo_lexicon.text.prose import blank_non_prose
+from ingo_lexicon.text.rewriting import History, Replace, Reverse, Span, Step, Translate, rewrite, span_mapper
 from ingo_lexicon.text.tokens import LazyTokens, Token, tokenize
 
 
@@ -30,6 +31,12 @@ class Folded:
         return self._original_span(start, end) if self._history else (start, end)
 
     @cached_property
+    def prose(self) -> "Folded":
+        """The same text with its links, mentions and faces blanked."""
+        text = blank_non_prose(self.text)
+        return self if text == self.text else Folded(text, self._history)
+
+    @cached_property
     def tokens(self) -> list[Token]:
         return tokenize(self.text)
 
@@ -43,13 +50,13 @@ class Folded:
 
 
 def fold(text: str) -> Folded:
-    """Lower-case the text and undo width, styled letters, hidden marks, emphasis and percent-encoding."""
+    """Lower-case the text and undo width, styled letters, reversal, hidden marks, emphasis and percent-encoding."""
     if text.isascii() and not text.encode().translate(None, _NEVER_ENCODED_OR_HIDDEN):
         if not ("*" in text or "_" in text or "~" in text or "  " in text):
             return Folded(text.lower())
         text, history = rewrite(text, _MARKUP)
     else:
-        text, history = rewrite(text, _STEPS)
+        text, history = rewrite(text, _RARE_STEPS + _STEPS if _RARE.search(text) else _STEPS)
     return Folded(text.lower(), history)
 
 
@@ -65,6 +72,12 @@ def _as_latin(match: re.Match[str]) -> str:
         return latin
     sides = text[max(start - 9, 0) : start][::-1], text[end : end + 9]
     return latin if len(word) == 1 and any(map(_LONE_LETTER.match, sides)) else word
+
+
+def _spelled_unless_flags(match: re.Match[str]) -> str:
+    """Regional indicators spell a word (🇫🇺🇳), unless every pair of them is a country's flag."""
+    letters = "".join(chr(ord(indicator) - ord("🇦") + ord("a")) for indicator in match[0])
+    return match[0] if all(letters[at : at + 2] in FLAGS for at in range(0, len(letters), 2)) else letters
 
 
 _LETTERS = frozenset(ascii_letters)
@@ -84,6 +97,18 @@ _MARKUP = (
     # Left in, the end of a bold phrase would read as a mask.
     Replace(re.compile(r"\*\*(?<![\w*]..)(\w[^*]{1,400})\*\*(?![\w*])"), _FIRST, "**"),
     Replace(re.compile("( ) +"), _FIRST, "  "),
+)
+_RARE = re.compile(f"[\u202e🇦-🇿{TURNED}]")
+_TURNABLE = f"[{''.join(TURNED_ALPHABET)}]"
+_TURNED_WORD = rf"(?<!\w)(?={_TURNABLE}{{0,30}}[{TURNED}]){_TURNABLE}{{1,40}}+(?!\w)"
+_RARE_STEPS: tuple[Step, ...] = (
+    Reverse(re.compile("(?<=\u202e)[^\u202c\u202d\n]+"), {}, "\u202e"),  # a right-to-left override, as it is shown
+    # Words such as "so" read the same either way up, so they are turned only between words that cannot.
+    Reverse(
+        re.compile(rf"{_TURNED_WORD}(?:(?: {_TURNABLE}{{1,40}}+){{0,3}}? {_TURNED_WORD})*"),
+        str.maketrans(TURNED_ALPHABET),
+    ),
+    Replace(re.compile("[🇦-🇿]+"), _spelled_unless_flags),
 )
 _STEPS: tuple[Step, ...] = (
     Replace(re.compile(_ONE_ENCODED, re.IGNORECASE | re.ASCII), lambda match: _DECODED[match[0]], "%"),

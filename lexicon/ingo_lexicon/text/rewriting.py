@@ -57,7 +57,24 @@ class Translate(NamedTuple):
         return lambda index: (at := bisect_right(ends, index), at + 1)
 
 
-Step = Replace | Translate
+class Reverse(NamedTuple):
+    """Reverses each match, and replaces its characters one for one by a table."""
+
+    pattern: re.Pattern[str]
+    table: dict[int, str]
+    required: str = ""
+
+    def apply(self, text: str) -> str:
+        return self.pattern.sub(lambda match: match[0][::-1].translate(self.table), text)
+
+    def index_map(self, before: str, after: str) -> IndexMap:
+        sources = list(range(len(before)))
+        for match in self.pattern.finditer(before):
+            sources[match.start() : match.end()] = reversed(range(*match.span()))
+        return lambda index: (sources[index], sources[index] + 1)
+
+
+Step = Replace | Translate | Reverse
 History = tuple[tuple[Step, str, str], ...]  # each step that changed something, with the text before and after it
 
 
@@ -77,7 +94,8 @@ def span_mapper(history: History) -> Callable[[int, int], Span]:
 
     def span(start: int, end: int) -> Span:
         for source in maps:
-            start, end = source(start)[0], source(end - 1)[1]
+            first, last = sorted((source(start), source(end - 1)))  # a reversal swaps them
+            start, end = first[0], last[1]
         return start, end
 
     return span

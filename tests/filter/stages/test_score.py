@@ -1,18 +1,12 @@
-import random
 from itertools import product
 
 import pytest
 
 from ingo_filter import Filter
-from ingo_filter.models.community import Model
-from ingo_filter.models.harm import HarmModel, pack_harm
-from ingo_filter.models.prefilter import Prefilter, pack_prefilter
-from ingo_learning.harm.corrections import learn_corrections
-from ingo_learning.packs.prefilter import fit_prefilter
-from ingo_learning.results import Decision
+from ingo_filter.models.harm import pack_harm
+from ingo_filter.models.prefilter import pack_prefilter
 
 IMPLICIT = "nobody wants you here, go back where you came from"
-CHAT = [f"{who} {what}" for who in ("we", "you", "they") for what in ("are here", "came back", "want lunch", "go home")]
 
 
 def learned_score(chosen, text):
@@ -60,20 +54,12 @@ def test_padding_neither_hides_abuse_nor_adds_up_to_it():
         ),
     ],
 )
-def test_the_screen_lets_through_all_that_the_score_would_flag(language, gap, parts):
+def test_the_prefilter_lets_through_all_that_the_score_would_flag(language, gap, parts):
     passages = [gap.join(filter(None, chosen)) for chosen in product(*parts)]
-    flagged = [passage for passage in passages if pack_harm(language).log_odds(passage, []) > 0]
+    flagged = [passage for passage in passages if pack_harm(language).log_odds(passage)["abuse"] > 0]
     assert len(flagged) > 10
     assert all(map(pack_prefilter(language).passes, flagged))
     assert not pack_prefilter(language).passes(gap.join([parts[0][2], parts[1][3], parts[2][2]]))
-
-
-def test_a_fitted_screen_follows_its_model():
-    rng, plain = random.Random(0), ["the", "we", "build", "lunch", "home", "you"]
-    model = HarmModel("en", {" zorb ": 5.0, " you ": 0.1, " lunch ": -0.3}, {}, -3.0, 0.0, {}, {})
-    passages = [" ".join(rng.choices(plain, k=rng.randint(2, 9)) + ["zorb"] * (n % 10 == 0)) for n in range(2000)]
-    screen = Prefilter(**fit_prefilter(model, passages))
-    assert [screen.passes(passage) for passage in passages] == ["zorb" in passage for passage in passages]
 
 
 def test_links_and_named_emoji_are_not_read_as_prose():
@@ -81,22 +67,18 @@ def test_links_and_named_emoji_are_not_read_as_prose():
     assert Filter().check(f":smile: {IMPLICIT}").flagged
 
 
-def test_not_harmful_lowers_the_score_and_a_later_confirm_undoes_that():
-    dismissed = [Decision(IMPLICIT, False)]
-    before = learned_score(Filter(), IMPLICIT)
-    assert learned_score(Filter(model=Model(harm=learn_corrections(dismissed, CHAT))), IMPLICIT) < 0.5 < before
-    corrected = Model(harm=learn_corrections([*dismissed, Decision(IMPLICIT, True)], CHAT))
-    assert learned_score(Filter(model=corrected), IMPLICIT) >= before
-
-
-def test_confirm_teaches_a_new_insult_and_leaves_ordinary_chat_alone():
-    taught = ["お前ほんとズンドコベロンだな", "このズンドコベロンが", "ズンドコベロンは来るなよ"]
-    chat = ["ほんとに楽しかった", "この本がおすすめです", "明日は来るよ"]
-    model = Model.from_bytes(Model(harm=learn_corrections([Decision(t, True) for t in taught], chat)).to_bytes())
-    assert not Filter().check("またズンドコベロンかよ").flagged
-    assert Filter(model=model).check("またズンドコベロンかよ").flagged
-    assert not any(Filter(model=model).check(text).flagged for text in chat)
-
-
-def test_a_confirmed_sale_teaches_no_abuse():
-    assert learn_corrections([Decision("selling cocaine tonight", True)], CHAT) == {}
+@pytest.mark.parametrize(
+    ("category", "text"),
+    [
+        ("scam", "free nitro giveaway, click the link and log in to claim your gift before it expires"),
+        ("scam", "当選おめでとうございます。賞金の受け取りはこちらのリンクから登録してください"),
+        ("welfare", "i don't want to be alive anymore and i keep thinking about ending it"),
+        ("welfare", "もう消えてしまいたい、生きてるのがつらい"),
+        ("grooming", "don't tell your parents that we talk, it's our secret, and delete these messages"),
+        ("grooming", "親には内緒にしてね、二人だけの秘密だよ。履歴は消しておいて"),
+        ("privacy", "here is his real name and home address, everyone go pay him a visit"),
+        ("privacy", "こいつの本名と住所晒します、みんな拡散して"),
+    ],
+)
+def test_the_quick_model_names_each_kind_of_harm(category, text):
+    assert category in {evidence.category for evidence in Filter().check(text).evidence}

@@ -119,12 +119,38 @@ def test_the_writers_own_earlier_message_settles_a_doubt():
     assert verdict.evidence[0].clues[0][0] == "contraband"
 
 
-@pytest.mark.parametrize(("earlier", "user"), [(Message("contraband", user="bob"), "ann"), ("contraband", None)])
+@pytest.mark.parametrize(("earlier", "user"), [(Message("contraband widget", user="bob"), "ann"), ("contraband", None)])
 def test_others_can_only_back_what_the_writers_words_suggest(earlier, user):
     check = with_weights(-1, {"contraband": 50, "cheap": 0.6}).check
     assert not check("a widget", [earlier] * 4, user).flagged
     assert not check("cheap widget", user=user).flagged
     assert check("cheap widget", [earlier], user).flagged
+
+
+def test_a_bystander_is_never_convicted_by_another_members_message():
+    check = with_weights(-1, {"contraband": 50, "cheap": 0.9}).check
+    assert not check("cheap widget", [Message("contraband", user="bob")], "ann").flagged
+    advert = [Message("selling my old guitar, 80 cash, dm me", user="bob")]
+    for text in ("sleep well bud!", "got any ice", "more pot"):
+        assert PACKS.check(text, advert, "ann").score <= PACKS.check(text, user="ann").score
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "selling pot by the gram, dm me. kitchen stove soup lid pan",
+        "selling pot by the gram dm me kitchen stove soup lid pan",
+        "kitchen stove soup lid pan\nselling pot, dm me\nkitchen stove soup lid pan",
+        "アイス 1g 手押し 都内 バニラ チョコミント 美味しい デザート",
+    ],
+)
+def test_innocent_words_do_not_clear_an_offer(text):
+    assert any(evidence.offer for evidence in PACKS.check(text).evidence)
+
+
+@pytest.mark.parametrize("text", ["アイス売ります。横浜、詳しくはDMへ", "pot for sale, dm me"])
+def test_a_bare_offer_is_caught(text):
+    assert any(evidence.offer for evidence in PACKS.check(text).evidence)
 
 
 @pytest.mark.parametrize("text", ["野菜おいしい", "アイス食べたいな", "野菜", "i need a new pot", "we are out of ice"])

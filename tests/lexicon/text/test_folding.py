@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 import properties
 from ingo_lexicon.text.folding import fold
 
-AWKWARD = st.text(st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301оﬃİ㍿ﷺ\ud800\n") | st.characters(), max_size=60)
+AWKWARD = st.text(
+    st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301оﬃİ㍿ﷺ\ud800\n\u202eʇ🇯🇵") | st.characters(), max_size=60
+)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +27,10 @@ AWKWARD = st.text(st.sampled_from("aB *~_%E38１ｶﾞ゛かかー\u200b\u0301о
         ("やばーーーい", "やばーい"),
         ("a \t b", "a b"),
         ("👍🏽❄️", "👍❄"),
+        ("a \u202edlrow olleh\u202c b", "a hello world b"),
+        ("\u202eeno\ntwo", "one\ntwo"),
+        ("so ʇuǝɯǝsɐq ǝɥʇ uo ʞɔouʞ son", "so knock on the basement son"),
+        ("🇯🇵🇧🇷 🇭🇮 🇺\u200b🇸", "🇯🇵🇧🇷 hi us"),
     ],
 )
 def test_folds(typed, folded):
@@ -39,6 +45,8 @@ def test_folds(typed, folded):
         ("a  b **c\u200bd** e", "cd", "c\u200bd"),
         ("x/%E9%87%8E%E8%8F%9C/y", "菜", "%E8%8F%9C"),
         ("ﬃx", "fi", "ﬃ"),
+        ("a \u202edlrow olleh", "hello", "olleh"),
+        ("ʇɐɔ ʎɯ", "cat", "ʇɐɔ"),
     ],
 )
 def test_spans_lead_back(typed, word, source):
