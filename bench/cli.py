@@ -100,7 +100,7 @@ def scan(data):
     with TemporaryDirectory() as folder:
         write_lines(chat(data, MILLION), path := Path(folder, "chat.jsonl"))
         commands = {
-            "ingo": [*INGO, "scan", path, "--json"],
+            "ingo": [*INGO, "scan", path, "--json", "--no-encoder"],
             "alt-profanity-check": [sys.executable, "-c", PEER_SCAN, path],
         }
         compare("ingo scan, a million messages", {name: MILLION / seconds(run, c) for name, c in commands.items()})

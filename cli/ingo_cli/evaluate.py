@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, out, progress_bars
+from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, out, progress_bars
 from ingo_cli.inputs import load_lexicon, open_messages, with_read_options
 from ingo_filter import Message
 from ingo_learning.results import Progress
@@ -25,6 +25,7 @@ def evaluate(
     ],
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
+    no_encoder: NoEncoder = False,
     model: ModelFolder = None,
     against_lexicon: Annotated[Path | None, typer.Option(metavar="FILE", help="Compare with this lexicon.")] = None,
     against_model: Annotated[Path | None, typer.Option(metavar="DIR", help="Compare with this model.")] = None,
@@ -76,7 +77,11 @@ def evaluate(
             choices = [(lexicon, model)]
             if against_lexicon or against_model:
                 choices.append((against_lexicon or lexicon, against_model or model))
-            specs = [FilterSpec.of(load_lexicon(terms), folder, packs=not no_packs) for terms, folder in choices]
+            encoder = choose_encoder(no_encoder or no_packs, config)
+            specs = [
+                FilterSpec.of(load_lexicon(terms), folder, packs=not no_packs, encoder=encoder)
+                for terms, folder in choices
+            ]
             with open_executor() as executor:
                 runs = [_flags(messages, spec, executor, progress) for spec in specs]
 

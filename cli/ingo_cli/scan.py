@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoPacks, progress_bars
+from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, progress_bars
 from ingo_cli.common import out as console
 from ingo_cli.inputs import (
     Cluster,
@@ -68,6 +68,7 @@ def scan(
     ] = None,
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
+    no_encoder: NoEncoder = False,
     model: ModelFolder = None,
     cluster: Cluster = None,
     config: Config = None,
@@ -89,6 +90,8 @@ def scan(
     every_message = as_json and not selection.narrows_flags and sort is None and limit is None
     summary, flags, chosen = Summary(), [], 0
     with open_file(file, reading) as opened, open_executor(cluster or _configured_cluster(config)) as executor:
+        # Only now that the file is known to be readable, as the first use is a long download.
+        spec = spec._replace(encoder=choose_encoder(no_encoder or no_packs, config))
         # Context never crosses channels, so the others need not be judged.
         records = filter(selection.has_channel, opened.records()) if selection.channels else opened.records()
         for batch in map(selection.apply, _with_progress(scan_in_batches(records, spec, executor), every_message)):

@@ -1,5 +1,6 @@
 """Judge a stream of messages on many cores, with the verdicts that one core would give."""
 
+import os
 import pickle
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +17,9 @@ from ingo_bot.filters import build_filter
 from ingo_bot.hooks import installed_plugins
 from ingo_filter import Filter, Model, Verdict
 from ingo_filter.filter import Request
-from ingo_learning.workers import map_in_order
+from ingo_filter.verdict import CLEAN
+from ingo_learning.processes import ProcessPool
+from ingo_learning.workers import cores, map_in_order
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.message import CONTEXT_MESSAGES, Message, with_context
 from ingo_lexicon.terms import Term
@@ -35,18 +38,23 @@ class FilterSpec(NamedTuple):
 
     terms: tuple[Term, ...] = ()
     packs: bool = True
+    encoder: bool | Path = False
     model: bytes | None = None
     plugins: int = 0  # installed detectors and stages; functions do not all pickle, so each worker loads its own
 
     @classmethod
-    def of(cls, terms: Iterable[Term] = (), model: Path | None = None, *, packs: bool = True) -> "FilterSpec":
+    def of(
+        cls, terms: Iterable[Term] = (), model: Path | None = None, *, packs: bool = True, encoder: bool | Path = False
+    ) -> "FilterSpec":
         """The filter with these terms, the model in a folder, and the installed plugins."""
-        return cls(tuple(terms), packs, Model.load(model).to_bytes() if model else None, _count_plugins())
+        weights = Model.load(model).to_bytes() if model else None
+        return cls(tuple(terms), packs, packs and encoder, weights, _count_plugins())
 
     def build(self) -> Filter:
         if _count_plugins() != self.plugins:
             raise IngoError("a worker does not have the same detector plugins as this machine")
-        return build_filter(self.terms, packs=self.packs, model=Model.from_bytes(self.model) if self.model else None)
+        model = Model.from_bytes(self.model) if self.model else None
+        return build_filter(self.terms, packs=self.packs, encoder=self.encoder, model=model)
 
 
 class Judged(NamedTuple, Generic[M]):
@@ -68,8 +76,29 @@ class _Task(NamedTuple):
         return [(m.text, earlier, m.user) for m, earlier in islice(with_context(messages), self.context, None)]
 
 
+class _Result(NamedTuple):
+    scores: list[float]
+    flagged: dict[int, Verdict]
+    deferred: dict[int, Request]  # the messages that are left to the encoder
+
+    def record(self, verdicts: Iterable[tuple[int, Verdict]]) -> None:
+        for place, verdict in verdicts:
+            self.scores[place] = round(verdict.score, 4)
+            if verdict.flagged:
+                self.flagged[place] = verdict
+
+
 def scan_in_batches(messages: Iterable[M], spec: FilterSpec, executor: Executor | None = None) -> Iterator[Judged[M]]:
-    """Judge messages or records in the executor's workers, and yield each batch with its verdicts, in order."""
+    """Judge messages or records in the executor's workers, and yield each batch with its verdicts, in order.
+
+    Local workers leave the few messages that need the encoder to this process, which holds its one copy and runs it
+    on every core. A cluster's workers each load their own.
+    """
+    if spec.encoder:
+        from ingo_filter.encoder import set_threads
+
+        set_threads(cores())
+    pickled, holder = pickle.dumps(spec), os.getpid() if spec.encoder and isinstance(executor, ProcessPool) else None
     sent: deque[list[M]] = deque()
 
     def tasks() -> Iterator[_Task]:
@@ -78,8 +107,11 @@ def scan_in_batches(messages: Iterable[M], spec: FilterSpec, executor: Executor 
             *columns, times = islice(zip(*context, *batch, strict=True), len(Message._fields))
             yield _Task(orjson.dumps(columns), times if spec.plugins else (), len(context))
 
-    for scores, flagged in map_in_order(executor, partial(_judge, pickle.dumps(spec)), tasks(), FEW_BATCHES):
-        yield Judged(sent.popleft(), scores, flagged)
+    for result in map_in_order(executor, partial(_judge, pickled, holder), tasks(), FEW_BATCHES):
+        if result.deferred:
+            verdicts = _filter(pickled, defers=False).check_many(result.deferred.values())
+            result.record(zip(result.deferred, verdicts, strict=True))
+        yield Judged(sent.popleft(), result.scores, dict(sorted(result.flagged.items())))
 
 
 def _batches(messages: Iterable[M]) -> Iterator[tuple[list[M], list[M]]]:
@@ -104,16 +136,22 @@ def _take(messages: Iterator[M]) -> list[M]:
     return batch
 
 
-def _judge(spec: bytes, task: _Task) -> tuple[list[float], dict[int, Verdict]]:
-    verdicts = _filter(spec).check_many(task.requests())
-    flagged = {place: verdict for place, verdict in enumerate(verdicts) if verdict.flagged}
-    return [verdict.score and round(verdict.score, 4) for verdict in verdicts], flagged
+def _judge(spec: bytes, holder: int | None, task: _Task) -> _Result:
+    """`holder` is the id of the process to which the encoder's work is left, if any."""
+    requests = task.requests()
+    verdicts = _filter(spec, defers=holder not in (None, os.getpid())).check_many(requests)
+    notable = [(place, verdict) for place, verdict in enumerate(verdicts) if verdict is not CLEAN]
+    deferred = {place: requests[place] for place, verdict in notable if verdict.needs_encoder}
+    result = _Result([0.0] * len(requests), {}, deferred)
+    result.record(each for each in notable if each[0] not in deferred)
+    return result
 
 
 @lru_cache(maxsize=1)
-def _filter(spec: bytes) -> Filter:
-    """Built once in each worker. As bytes, a large spec costs a later batch next to nothing."""
-    return FilterSpec(*pickle.loads(spec)).build()
+def _filter(pickled: bytes, *, defers: bool) -> Filter:
+    """Built once in each process. As bytes, a large spec costs a later batch next to nothing."""
+    spec: FilterSpec = pickle.loads(pickled)
+    return spec._replace(encoder=False).build().marking_doubts() if defers else spec.build()
 
 
 def _count_plugins() -> int:

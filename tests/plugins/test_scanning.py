@@ -66,6 +66,19 @@ def test_local_processes_give_the_same_verdicts(small_batches):
         assert flags(scan_in_batches(chat(300), SPEC, executor)) == on_one_core(chat(300))
 
 
+def test_local_workers_leave_the_encoder_to_this_process(small_batches, encoder):
+    texts = ["you are a worthless idiot", "I never said you are an idiot", "nice weather", "お前なんか消えろ"]
+    messages = [Message(text, str(n)) for n, text in enumerate(texts * 15)]
+    expected = [verdict for _, verdict in Filter(encoder=encoder).scan(messages[:4])] * 15
+    with open_executor(processes=1) as executor:
+        batches = list(scan_in_batches(messages, FilterSpec(encoder=encoder), executor))
+        assert not executor.submit(eval, "'onnxruntime' in __import__('sys').modules").result()
+    assert list(flags(batches)) == [str(n) for n, verdict in enumerate(expected) if verdict.flagged]
+    scores = [score for batch in batches for score in batch.scores]
+    assert scores == pytest.approx([verdict.score for verdict in expected], abs=0.01)
+    assert scores[:4] != pytest.approx([Filter().check(text).score for text in texts], abs=0.001)
+
+
 def test_input_is_taken_only_as_fast_as_it_is_done():
     numbers = itertools.count()
     with ThreadPoolExecutor(2) as executor:
