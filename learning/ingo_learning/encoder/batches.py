@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 
 from ingo_filter.encoder.tokenizer import END, START, Tokenizer
+from ingo_filter.stages.segment import passage_text
 from ingo_learning.encoder.network import Batch
-from ingo_learning.encoder.sampling import model_input
 from ingo_learning.packs.labelled import Row
 from ingo_lexicon.categories import ABUSE_CATEGORIES
 
@@ -24,7 +24,7 @@ def batches(rows: Iterable[Row], tokenizer: Tokenizer) -> Iterator[tuple[Batch, 
     sequences: list[list[tuple[list[int], Row]]] = []
     room: list[int] = []
     for row in rows:
-        ids = [START, *tokenizer.ids(model_input(row.text))[: _LENGTH - 2], END]
+        ids = [START, *tokenizer.ids(passage_text(row.text))[: _LENGTH - 2], END]
         at = next((at for at in range(len(room))[-_OPEN:] if room[at] >= len(ids)), len(room))
         if at == len(room):
             sequences.append([])

@@ -11,8 +11,8 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from ingo_filter.encoder.tokenizer import Tokenizer
+from ingo_filter.stages.segment import passage_text
 from ingo_learning.packs.labelled import Row
-from ingo_lexicon.text.folding import fold
 
 # All set by hand.
 _EASY = 0.12  # added to each row's difficulty, which is from 0 to 1, so that easy rows are seen too
@@ -27,12 +27,6 @@ _MENTIONS = ("@alex", "@mika_22", "@user", "@たろう", "@kenji", "<@8035111022
 _ENDINGS = {"en": ("", ".", ".", "!", "..."), "ja": ("", "。", "。", "！", "…")}
 _LEET = str.maketrans("aeio", "4310")
 _WORD = re.compile("[A-Za-z]{4,}")
-_LINK = re.compile(r"(?:https?://|www\.)[!-~]+")
-
-
-def model_input(text: str) -> str:
-    """The text as the filter gives it to the encoder: folded, and without links."""
-    return " ".join(_LINK.sub(" ", fold(text).text).split())
 
 
 class Sampler:
@@ -40,7 +34,7 @@ class Sampler:
 
     def __init__(self, rows: Sequence[Row], tokenizer: Tokenizer) -> None:
         self._rows = rows
-        tokens = [tokenizer.ids(model_input(row.text)) for row in rows]
+        tokens = [tokenizer.ids(passage_text(row.text)) for row in rows]
         lengths = np.array([len(ids) + 2 for ids in tokens])
         weights = np.array([row.weight for row in rows])
         floors = np.array([_EASY_CHAT if row.source in _CHAT else _EASY for row in rows])

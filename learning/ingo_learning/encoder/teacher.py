@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingo_filter.encoder import Classifier
-from ingo_learning.encoder.sampling import bag_of_tokens, model_input
+from ingo_filter.stages.segment import passage_text
+from ingo_learning.encoder.sampling import bag_of_tokens
 from ingo_learning.packs.labelled import MAX_LENGTH, MODEL_LABELLED, labelled_rows
 from ingo_learning.packs.sources import model_labels, public_rows
 
@@ -28,11 +29,11 @@ def teacher_scores(data: Path, training: Path, language: str, classifier: Classi
         labels = model_labels(training, name)
         for row in public_rows(data, name):
             if row["id"] not in labels and len(row["text"]) <= MAX_LENGTH:
-                pool[model_input(row["text"])] = name, row["id"], row["text"]
+                pool[passage_text(row["text"])] = name, row["id"], row["text"]
 
     ids = classifier.tokenizer.ids
     known = [row for row in labelled_rows(data, training, language) if not row.validation]
-    suspicion = bag_of_tokens().fit([ids(model_input(row.text)) for row in known], [row.harm >= 0.5 for row in known])
+    suspicion = bag_of_tokens().fit([ids(passage_text(row.text)) for row in known], [row.harm >= 0.5 for row in known])
     ranked = [text for _, text in sorted(zip(-suspicion.decision_function(map(ids, pool)), pool, strict=True))]
     suspicious = round(count * _SUSPICIOUS_SHARE)
     rest = ranked[suspicious:]

@@ -7,10 +7,11 @@ from ingo_filter.encoder import load_base
 from ingo_filter.encoder.classifier import build_classifier
 from ingo_filter.encoder.files import ADAPTER, CHECKPOINT, CHECKSUMS, pretrained
 from ingo_filter.encoder.weights import Adapter, Checkpoint
+from ingo_filter.stages.segment import passage_text
 from ingo_learning.encoder.batches import CATEGORIES
 from ingo_learning.encoder.calibration import Result, calibrate, results, validation_sample
 from ingo_learning.encoder.network import LAYERS
-from ingo_learning.encoder.sampling import Sampler, model_input
+from ingo_learning.encoder.sampling import Sampler
 from ingo_learning.encoder.trainer import Trainer
 from ingo_learning.packs.labelled import Row
 from ingo_learning.results import Progress
@@ -45,7 +46,7 @@ def train_adapter(
     progress("Calibrating", 0, 0)
     adapter = Adapter(CHECKSUMS[CHECKPOINT], LAYERS, CATEGORIES, trainer.network.tensors())
     validation = validation_sample(rows)
-    logits = build_classifier(adapter, base).logits([model_input(row.text) for row in validation])
+    logits = build_classifier(adapter, base).logits([passage_text(row.text) for row in validation])
     adapter, logits = calibrate(adapter, logits, validation)
     adapter.save(out / ADAPTER)
     return results(logits, validation)
