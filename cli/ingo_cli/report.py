@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from ingo_cli.common import Config, Lexicon, ModelFolder, NoPacks, err, progress_bars
+from ingo_cli.common import Config, Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, err, progress_bars
 from ingo_cli.inputs import Cluster, load_lexicon, open_messages, with_read_options
 from ingo_lexicon.catalogue import Locale
 from ingo_lexicon.errors import IngoError
@@ -30,6 +30,7 @@ def report(
     lexicon: Lexicon = None,
     no_packs: NoPacks = False,
     model: ModelFolder = None,
+    no_encoder: NoEncoder = False,
     cluster: Cluster = None,
     config: Config = None,
     *,
@@ -61,7 +62,8 @@ def report(
     if file:
         if not reading.timezone and "timezone" in settings.model_fields_set:
             reading = reading._replace(timezone=ZoneInfo(settings.timezone))
-        spec = FilterSpec.of(load_lexicon(lexicon), model, packs=not no_packs)
+        terms, encoder = load_lexicon(lexicon), choose_encoder(no_encoder or no_packs, config)
+        spec = FilterSpec.of(terms, model, packs=not no_packs, encoder=encoder)
         with (
             open_messages(file, reading) as opened,
             open_executor(cluster or settings.cluster) as executor,

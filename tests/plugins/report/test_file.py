@@ -47,6 +47,14 @@ def test_times_and_days_are_in_the_zone_that_the_page_names(tmp_path, options, z
     assert data["flags"][0]["time"] == time
 
 
+def test_a_secret_is_masked_in_its_own_card_and_beside_another(tmp_path):
+    (tmp_path / "chat.txt").write_text("my card is 4539 1488 0343 6467\nyou stupid idiot\n")
+    assert ingo("report", "chat.txt", "--no-suggest", cwd=tmp_path).returncode == 0
+    page = (tmp_path / "ingo-report.html").read_text("utf-8")
+    assert page.count("my card is ") >= 2
+    assert "0343 6467" not in page
+
+
 def test_anonymous(tmp_path):
     text, data = report_on(tmp_path, "text,user,channel\nhello,zelda,a\nquuxel @zelda,yorick,a\n", "--anonymous")
     assert "Authors are left out" in text

@@ -144,6 +144,13 @@ def test_every_flag_can_be_reached_counted_downloaded_and_printed(browser, tmp_p
         assert listed(page) == ["spam"] * 7
 
 
+def test_a_call_for_help_is_announced_and_is_no_offence(tmp_path):
+    flags = [flag("help", "ann", category="welfare"), flag("fine", "bob", status="dismissed"), flag("bad", "cy")]
+    text = said(written(tmp_path, flags).read_text("utf-8"))
+    assert "1 message may be a call for help." in text
+    assert "Author Flags cy 1 Flagged messages" in text
+
+
 def test_the_terms_are_reconciled_with_the_total(tmp_path):
     flags = [flag("bad"), replace(flag("bad"), terms=["bad", "sad", "mad"]), replace(flag("hmm"), terms=[])]
     text = said(written(tmp_path, flags).read_text("utf-8"))
