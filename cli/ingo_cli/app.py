@@ -14,6 +14,7 @@ COMMANDS = {
     "Try it": ("demo", "check", "chat"),
     "Run the bot": ("init", "doctor", "run", "report", "backup", "restore"),
     "Work on files": ("scan", "learn", "word", "evaluate", "build-packs", "train-encoder"),
+    "Serve other bots": ("serve",),
 }
 
 
