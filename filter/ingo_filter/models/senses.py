@@ -54,7 +54,7 @@ _SMALL_TALK = 0.7  # any ordinary talk leans this far to the literal sense, so t
 _EARLIER_SHARE = 0.9  # an earlier word's weight, relative to one in the message
 
 # So that added words cannot clear a message, an occurrence is also scored with only its nearest words.
-_WINDOWS = (3, 6)  # words on each side
+_WINDOWS = (3, 5, 8)  # words on each side
 _WINDOW_MARGIN = 3.0  # log-odds that such a score must exceed, as it knows less; chosen on the forums' train rows
 _ASCII = re.compile("[ -~]+")
 
