@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from operator import add, itemgetter
 
 from ingo_filter.models.ngrams import NgramWeights
 from ingo_filter.models.polarity import PolarityTable
@@ -18,6 +19,12 @@ ABUSE = "abuse"  # the head for abuse of any kind; the head of each abuse catego
 DOUBT = "doubt"  # the head that is above 0 for passages which the encoder should read
 HARMS = (ABUSE, *(name for name, category in CATEGORIES.items() if category.family == "safety"))  # the heads that flag
 HEADS = (*HARMS, DOUBT, *ABUSE_CATEGORIES)
+_OF_HARMS = itemgetter(*HARMS)
+
+
+def is_notable(scores: Mapping[str, float]) -> bool:
+    """Whether the heads' scores for a passage are high enough to report, or to ask the encoder."""
+    return scores[DOUBT] > 0 or max(_OF_HARMS(scores)) > MIN_LOG_ODDS
 
 
 def term_features(terms: Iterable[Evidence]) -> list[str]:
@@ -43,18 +50,17 @@ class HarmModel:
 
     @cached_property
     def ngrams(self) -> NgramWeights:
-        return NgramWeights([head.ngrams for head in self._ordered], self.language)
+        return NgramWeights([self.heads.get(name, Head()).ngrams for name in HEADS], self.language)
 
     @cached_property
-    def _ordered(self) -> list[Head]:
-        return [self.heads.get(name) or Head() for name in HEADS]
+    def _biases(self) -> list[float]:
+        return [self.heads.get(name, Head()).bias for name in HEADS]
 
     def log_odds(self, passage: str, terms: Iterable[Evidence] = ()) -> dict[str, float]:
         """Each head's score for a passage and the findings of abusive terms in it, before polarity."""
-        totals = self.ngrams.totals(passage)
-        scores = {name: head.bias + total for name, head, total in zip(HEADS, self._ordered, totals, strict=True)}
+        scores = dict(zip(HEADS, map(add, self._biases, self.ngrams.totals(passage)), strict=True))
         for feature in term_features(terms) if terms else ():
-            for name, head in zip(HEADS, self._ordered, strict=True):
+            for name, head in self.heads.items():
                 scores[name] += head.terms.get(feature, 0.0)
         if prior := LANGUAGES[self.language].prior:
             scores[ABUSE] += prior(passage)
@@ -65,7 +71,7 @@ class HarmModel:
 def pack_harm(language: str) -> HarmModel:
     """The pack's harm model, loaded on first use."""
     stored = pack_weights(language, "harm")
-    heads = {name: Head(**head) for name, head in stored["heads"].items()}
+    heads = {name: Head(**head) for name, head in stored["heads"].items() if name in HEADS}
     polarity = {item: tuple(value) for item, value in stored["polarity"].items()}
     return HarmModel(language, heads, stored["polarity_weight"], polarity)
 

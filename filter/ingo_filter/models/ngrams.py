@@ -79,7 +79,8 @@ class NgramWeights:
 
     def _unpack(self, packed: int, scale: float) -> list[float]:
         lanes = self._lanes.unpack((packed + self._zero).to_bytes(self._lanes.size, "little"))
-        return [(lane - _LANE_ZERO) * scale / _UNITS for lane in lanes]
+        scale /= _UNITS
+        return [(lane - _LANE_ZERO) * scale for lane in lanes]
 
 
 class _Search:

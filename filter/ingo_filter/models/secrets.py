@@ -44,6 +44,8 @@ _CARD = re.compile(
 
 def pasted_secrets(text: str) -> list[Evidence]:
     """Find secret keys and valid card numbers. The span is the secret, and the gloss says what kind it is."""
+    if len(text) < len(_CARD_RUN):
+        return []
     typed = text.encode("ascii", "replace")
     found = [*_keys(text)] if _KEY_RUN in typed.translate(_SHAPES) else []
     if _CARD_RUN in typed.translate(_DIGITS, b" -"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ingo_filter.models.harm import ABUSE, HARMS, MIN_LOG_ODDS, pack_harm
+from ingo_filter.models.harm import ABUSE, HARMS, MIN_LOG_ODDS, is_notable, pack_harm
 from ingo_filter.models.ngrams import NgramWeights
 from ingo_filter.models.polarity import PolarityTable, worst_phrase
 from ingo_filter.reading import Passage, Reading
@@ -17,18 +17,26 @@ COMMUNITY_POLARITY_WEIGHT = 1.0
 def score(
     corrections: Mapping[str, NgramWeights], polarity: PolarityTable, own: Collection[str], batch: Sequence[Reading]
 ) -> None:
-    """Score each reading's passages and update its findings. The community's `own` terms are never cleared."""
+    """Score the passages, drop the harmless ones and update the findings. The community's `own` terms are kept."""
     for reading in batch:
         if reading.passages:
-            for passage in reading.passages:
-                passage.scores = scores = pack_harm(passage.language).log_odds(passage.text, passage.terms)
-                passage.kind = max(ABUSE_CATEGORIES, key=scores.__getitem__)
-                if changes := corrections.get(passage.language):
-                    passage.corrections = dict(zip(HARMS, changes.totals(passage.text), strict=True))
+            reading.passages = [passage for passage in reading.passages if _score(passage, corrections)]
+        if reading.passages:
             worst = max(reading.passages, key=lambda passage: passage.log_odds(ABUSE))
             if worst.log_odds(ABUSE) > MIN_LOG_ODDS:
                 _add_polarity(worst, polarity)
             update_findings(reading, own)
+
+
+def _score(passage: Passage, corrections: Mapping[str, NgramWeights]) -> bool:
+    """Set a passage's scores, and return whether later stages need it."""
+    passage.scores = scores = pack_harm(passage.language).log_odds(passage.text, passage.terms)
+    if changes := corrections.get(passage.language):
+        passage.corrections = dict(zip(HARMS, changes.totals(passage.text), strict=True))
+    elif not (passage.terms or is_notable(scores)):
+        return False
+    passage.kind = max(ABUSE_CATEGORIES, key=scores.__getitem__)
+    return True
 
 
 def _add_polarity(passage: Passage, learned: PolarityTable) -> None:

@@ -10,12 +10,14 @@ import numpy as np
 import orjson
 from scipy import sparse
 
+from ingo_filter.encoder import load_classifier
 from ingo_filter.models.harm import ABUSE, DOUBT, HARMS, MIN_LOG_ODDS, HarmModel, Head, term_features
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.polarity import PolarityTable, worst_phrase
 from ingo_learning.corpus.arrays import Flags, Floats
 from ingo_learning.harm.features import as_passage, indicators, scales
 from ingo_learning.methods.polarity import Counts, seeds_in
+from ingo_learning.packs.distilled import DISTILLED, distilled_rows
 from ingo_learning.packs.labelled import WRITTEN, Row, labelled_rows
 from ingo_learning.packs.prefilter import fit_prefilter
 from ingo_learning.packs.sources import MENTIONS
@@ -39,7 +41,7 @@ _OTHER_NGRAMS = 5_000
 _DOUBTED_SHARE = 0.045  # of ordinary chat, which the encoder then reads
 # The rows that stand for ordinary chat. The only real Japanese chat is a programmers', so written talk is added.
 _ORDINARY = {"en": ("en-chat unlabelled",), "ja": ("ja-slack", "ja-slack unlabelled", "conversation")}
-_UNREPRESENTATIVE = (*WRITTEN, "davidson", "identity-templates")  # too unlike any real stream to count polarity in
+_UNREPRESENTATIVE = (*WRITTEN, DISTILLED, "davidson", "identity-templates")  # no basis for counting polarity
 
 
 class Design:
@@ -90,7 +92,9 @@ def build_harm(data: Path, training: Path, out: Path) -> None:
     """Write harm.json and prefilter.json for each language that has training rows."""
     for language in LANGUAGES:
         if (training / "examples" / language).is_dir():
-            design = Design(list(_thinned(labelled_rows(data, training, language))), language)
+            rows = list(labelled_rows(data, training, language))
+            rows += distilled_rows(data, language, load_classifier(), {row.text for row in rows})
+            design = Design(list(_thinned(rows)), language)
             model = fit_harm(design)
             prefilter = fit_prefilter(model, [passage.text for passage in design.passages])
             for name, fitted in (("harm.json", asdict(model)), ("prefilter.json", prefilter)):
@@ -102,10 +106,12 @@ def fit_harm(design: Design) -> HarmModel:
     harm, category = design.harm, design.category
     abusive = ~np.isin(category, HARMS)
     heads = {
-        ABUSE: design.fit(ABUSE, harm * abusive, abusive | (category == "welfare"), _ABUSIVE_SHARE[design.language])
+        ABUSE: design.fit(
+            ABUSE, harm * abusive, abusive | (category == "welfare"), _ABUSIVE_SHARE.get(design.language, 0.15)
+        )
     }
     # Real rows are nearly all easy negatives for the rarer harms, so a third of them will do.
-    thinned = np.isin(design.source, ("contrast", "en-sms")) | (np.arange(len(harm)) % 3 == 0)
+    thinned = np.isin(design.source, ("contrast", "en-sms", DISTILLED)) | (np.arange(len(harm)) % 3 == 0)
     for name in HARMS[1:]:
         heads[name] = design.fit(name, harm * (category == name), thinned, _RARE_SHARE)
     for name in ABUSE_CATEGORIES:

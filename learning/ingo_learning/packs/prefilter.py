@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from ingo_filter.models.harm import DOUBT, HARMS, MIN_LOG_ODDS, HarmModel
+from ingo_filter.models.harm import DOUBT, HARMS, HarmModel, is_notable
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.prefilter import MAX_PENALISED_LENGTH
 from ingo_learning.harm.features import indicators, scales
@@ -15,7 +15,7 @@ from ingo_learning.harm.features import indicators, scales
 _RARE = 0.002  # of clean passages; an n-gram found in fewer costs next to nothing to look for
 _INVERSE_REGULARISATION = 0.035
 _UNPENALISED = 10  # scales a column until the penalty hardly reaches it
-_THRESHOLD = -2.0  # the log-odds of being wanted from which a passage passes
+_THRESHOLDS = {"en": -1.4, "ja": -2.5}  # the log-odds of being wanted from which a passage passes
 
 
 def fit_prefilter(model: HarmModel, passages: Sequence[str]) -> dict[str, object]:
@@ -27,8 +27,7 @@ def fit_prefilter(model: HarmModel, passages: Sequence[str]) -> dict[str, object
     for head in filter(None, map(model.heads.get, (*HARMS, DOUBT))):
         highest |= {name: weight for name, weight in head.ngrams.items() if weight > highest.get(name, 0)}
     found, names = indicators(passages, lambda passage: highest.keys() & ngrams(passage, model.language))
-    scores = map(model.log_odds, passages)
-    wanted = np.array([s[DOUBT] > 0 or max(map(s.__getitem__, HARMS)) > MIN_LOG_ODDS for s in scores])
+    wanted = np.array([is_notable(model.log_odds(passage)) for passage in passages])
     frequency, weights = found[~wanted].mean(axis=0), np.array([highest[name] for name in names])
     rare = frequency < _RARE
     stretch = 1 / np.sqrt(50 * frequency[~rare] + 0.1)
@@ -45,5 +44,5 @@ def fit_prefilter(model: HarmModel, passages: Sequence[str]) -> dict[str, object
         "language": model.language,
         "weights": {name: weight for name, weight in zip(names, weights.round(2).tolist(), strict=True) if weight > 0},
         "length_cost": round(float(-of_length * _UNPENALISED / MAX_PENALISED_LENGTH), 4),
-        "threshold": round(float(_THRESHOLD - fitted.intercept_[0]), 2),
+        "threshold": round(float(_THRESHOLDS.get(model.language, -2.0) - fitted.intercept_[0]), 2),
     }
