@@ -16,7 +16,7 @@ from ingo_bot.commands.router import CommandRouter
 from ingo_bot.delivery.worker import OutboxWorker
 from ingo_bot.errors import StoreError, log_failure
 from ingo_bot.events import Caller, Post
-from ingo_bot.filters import build_filter
+from ingo_bot.filters import available_encoder, build_filter
 from ingo_bot.hooks import Plugins
 from ingo_bot.monitoring import Monitor
 from ingo_bot.platform import Platform
@@ -78,7 +78,8 @@ class Bot:
 
     async def _assemble(self) -> None:
         settings, store, counts = self.settings, self.store, self.counts
-        build = partial(build_filter, plugins=self._plugins)
+        encoder = await asyncio.to_thread(available_encoder, settings.encoder)
+        build = partial(build_filter, plugins=self._plugins, encoder=encoder)
         self.communities = await asyncio.to_thread(CommunityRegistry, self.platforms, store, settings, build)
         clock = GuardedClock(self._clock, await store.read_all(overview.checkpoint))
         outbox = OutboxWorker(store, self.communities, counts)

@@ -37,6 +37,11 @@ class Monitor:
             ("commands", "Commands, clicks and reports.", counts["commands"]),
             ("deliveries", "Outbox jobs done.", counts["deliveries"]),
             ("delivery_failures", "Outbox jobs put off for another try.", counts["delivery_failures"]),
+            (
+                "encoder_skipped",
+                "Texts that the encoder had no time for.",
+                self.services.intake.rescorer.skipped.total(),
+            ),
             ("shed", "Messages not collected.", writer.shed.total()),
             ("missed", "Messages not checked, or whose case was lost.", writer.missed.total()),
         )

@@ -128,13 +128,16 @@ class ChannelAccess(Protocol):
 @runtime_checkable
 class AdminList(Protocol):
     async def admins(self, community: str) -> set[str]:
-        """The ids of those admins that the service will name. It need not be all of them."""
+        """The ids of the admins that the service will name, or of roles that make others admins. It need not be all."""
 
 
 @runtime_checkable
 class Hierarchy(Protocol):
     async def outranks(self, community: str, moderator: str, user: str) -> bool:
         """Whether a moderator stands above a user in the role hierarchy. One who has left stands below everyone."""
+
+    async def is_below_bot(self, community: str, user: str) -> bool:
+        """Whether the bot stands high enough to remove a user."""
 
 
 @runtime_checkable

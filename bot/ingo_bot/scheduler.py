@@ -89,7 +89,8 @@ class Scheduler:
     async def _report_trouble(self) -> None:
         """Tell the operator and the moderators of messages that are not being checked or stored."""
         writer, now = self._services.intake.writer, self._store.now()
-        stuck = Counter(community.id for community, _ in writer.cases.waiting) if writer.cases.error else Counter()
+        waiting = writer.cases.waiting if writer.cases.error else []
+        stuck = Counter(community.id for community, draft in waiting if draft.flagged)
         for key, counts in (("store", stuck), ("missed", writer.missed), ("shed", writer.shed)):
             for id, count in list(counts.items()):
                 when, told = self._told.get((key, id), (0, 0))

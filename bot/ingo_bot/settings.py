@@ -79,7 +79,7 @@ def timezone_named(name: str) -> str:
     raise ValueError("there is no such time zone")
 
 
-def load_settings(path: Path | None = None) -> Settings:
+def load_settings(path: Path | None = None, *, no_encoder: bool = False) -> Settings:
     """Read `path`, or else the file that INGO_CONFIG names, or else `ingo.toml` if there is one."""
     if path is None and (named := os.environ.get("INGO_CONFIG")):
         path = Path(named)
@@ -88,7 +88,8 @@ def load_settings(path: Path | None = None) -> Settings:
     written = _read(path) if path else {}
     in_environment = {name.upper() for name, value in os.environ.items() if value}
     try:
-        return Settings(**{k: v for k, v in written.items() if f"INGO_{k.upper()}" not in in_environment})  # type: ignore[arg-type]
+        given = {name: value for name, value in written.items() if f"INGO_{name.upper()}" not in in_environment}
+        return Settings(**given | ({"encoder": False} if no_encoder else {}))  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from ingo_cli.common import Config, out
+from ingo_cli.common import Config, NoEncoder, out
 
 
 def chat(
     config: Config = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start from nothing, and keep nothing.")] = False,
+    no_encoder: NoEncoder = False,
 ) -> None:
     """Talk to the real bot in this terminal, as a member or a moderator. It needs no token.
 
@@ -23,6 +24,6 @@ def chat(
     from ingo_bot.settings import load_settings
     from ingo_plugins.terminal.chat import converse
 
-    settings = load_settings(config)
+    settings = load_settings(config, no_encoder=no_encoder)
     with TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
         asyncio.run(converse(settings, Path(scratch) if fresh else settings.data_dir / "chat", out))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def doctor(config: Config = None) -> None:
-    """Check the settings, tokens, intents, scopes and permissions, and say how to fix each fault.
+    """Check the settings, encoder, tokens, intents, scopes and permissions, and say how to fix each fault.
 
     It is safe beside a running bot, and exits with 1 if anything is wrong. `/ingo status` checks single channels too.
     """
@@ -26,13 +26,14 @@ def doctor(config: Config = None) -> None:
     settings = load_settings(config)
     say, found = Wording(settings.language), []
     for subject, problems in _examine(settings):
-        out.print(Text("✗", "bold red") if problems else Text("✓", "bold green"), Text(subject, "bold"), soft_wrap=True)
+        faults = [problem for problem in problems if not problem.optional]
+        out.print(Text("✗", "bold red") if faults else Text("✓", "bold green"), Text(subject, "bold"), soft_wrap=True)
         for problem in problems:
-            lines = (f"  {problem.what}", f"  → {problem.fix}" if problem.fix else "")
-            out.print(*map(printable, filter(None, lines)), sep="\n", soft_wrap=True)
+            lines = filter(None, (f"  {problem.what}", f"  → {problem.fix}" if problem.fix else ""))
+            out.print(*map(printable, lines), sep="\n", style="dim" if problem.optional else None, soft_wrap=True)
         if subject == "Discord" and not settings.discord_training_permission:
-            out.print(f"  {say('error.no_permission')}", style="dim", soft_wrap=True)
-        found += problems
+            out.print(f"  {say('collect.no_training')}", style="dim", soft_wrap=True)
+        found += faults
     if any(problem.blind for problem in found):
         out.print(f"\n {say('problem.blind')} ", style="bold white on red")
     raise typer.Exit(1 if found else 0)
@@ -42,9 +43,10 @@ def _examine(settings: "Settings") -> "Iterator[tuple[str, list[Problem]]]":
     import asyncio
 
     from ingo_bot.hooks import Plugins
-    from ingo_bot.platform import Problem
+    from ingo_bot.platform import PlatformError, Problem
 
     yield str(settings.data_dir), [Problem(fault, "") for fault in _storage_faults(settings)]
+    yield "Encoder", list(_encoder_problems(settings))
     plugins = Plugins()
     try:
         if not (platforms := plugins.platforms(settings)):
@@ -56,10 +58,29 @@ def _examine(settings: "Settings") -> "Iterator[tuple[str, list[Problem]]]":
         try:
             yield platform.name.title(), asyncio.run(platform.diagnose(None, None, settings.language))
         except IngoError as error:
-            yield platform.name.title(), [Problem((settings.language == "ja" and error.japanese) or str(error), "")]
+            yield (
+                platform.name.title(),
+                [Problem(error.reasons[settings.language] if isinstance(error, PlatformError) else str(error), "")],
+            )
     plugins.detectors()
+    plugins.stages()
     if plugins.failures:
         yield "Plugins", [Problem(failure, "") for failure in plugins.failures]
+
+
+def _encoder_problems(settings: "Settings") -> "Iterator[Problem]":
+    from ingo_bot.filters import build_filter
+    from ingo_bot.platform import Problem
+    from ingo_bot.wording import Wording
+
+    say = Wording(settings.language)
+    if not settings.encoder:
+        yield Problem(say("status_card.encoder_off"), "", optional=True)
+        return
+    try:
+        build_filter(encoder=settings.encoder)
+    except IngoError as error:
+        yield Problem(say("problem.encoder.what"), str(error))
 
 
 def _storage_faults(settings: "Settings") -> Iterator[str]:

@@ -4,13 +4,13 @@ import logging
 import signal
 from contextlib import suppress
 
-from ingo_cli.common import Config
+from ingo_cli.common import Config, NoEncoder
 from ingo_lexicon.errors import IngoError
 
 NO_TOKEN = "No token is set. Set INGO_DISCORD_TOKEN, or INGO_SLACK_BOT_TOKEN and INGO_SLACK_APP_TOKEN: see `ingo init`."
 
 
-def run(config: Config = None) -> None:
+def run(config: Config = None, no_encoder: NoEncoder = False) -> None:
     """Run the bot on every platform that has a token, until Ctrl-C or SIGTERM.
 
     Tokens come from the environment or ingo.toml. `ingo init` writes that file, and `ingo doctor` checks it.
@@ -22,7 +22,7 @@ def run(config: Config = None) -> None:
     from ingo_bot.interpreter import tune_for_latency
     from ingo_bot.settings import load_settings
 
-    settings, plugins = load_settings(config), Plugins()
+    settings, plugins = load_settings(config, no_encoder=no_encoder), Plugins()
     if not (platforms := plugins.platforms(settings)):
         raise IngoError(NO_TOKEN)
     for package in ("ingo_bot", "ingo_plugins"):  # never the libraries', which can log messages and tokens

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import random
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -132,6 +133,9 @@ class FullService(Service):
     async def outranks(self, community, moderator, user):
         return self.ranks.get(moderator, 0) > self.ranks.get(user, 0)
 
+    async def is_below_bot(self, community, user):
+        return self.ranks.get(user, 0) < self.ranks.get("ingo", 9)
+
     async def kick(self, community, user):
         await self.request("kick")
         self.actions.append(("kick", user))
@@ -183,6 +187,15 @@ def model_in_service(chat):
     return chat.bot.communities.loaded[chat.id].overlay.model
 
 
+def trade_talk():
+    pick = random.Random(0).choice
+    offers = ["selling {} tonight dm me", "fresh {} in stock 20 a gram", "who sells {} need a gram", "got {} cheap, dm"]
+    talk = ["how was the {}", "i liked the {} a lot", "the {} starts at nine", "anyone up for the {} later"]
+    for n in range(600):
+        drug, pastime = pick(["zorblax", "zorblax", "quuxel"]), pick(["film", "match", "concert", "quiz", "lecture"])
+        yield f"user{n % 37}", pick(offers).format(drug) + f" {n}" if n % 8 == 0 else pick(talk).format(pastime)
+
+
 def in_threads(priority):
     return ThreadPoolExecutor()
 
@@ -202,7 +215,7 @@ class Chat:
     def __init__(self, folder, service=None, community="one", **settings):
         self.service = service or Service()
         self.id = f"{self.service.name}:{community}"
-        self.settings = Settings(data_dir=folder, **settings)
+        self.settings = Settings(data_dir=folder, **{"encoder": False} | settings)
         self.clock = Clock()
         self.executor = in_threads
         self.bot = None

@@ -57,6 +57,7 @@ class Learner:
 
     def __init__(self):
         self.runs, self.finds, self.seeds, self.model, self.before = [], {}, [], Model(), lambda: None
+        self.cache = {}
 
     def __call__(self, messages, terms, **given):
         self.runs.append(SimpleNamespace(messages=messages, terms=terms, **given))

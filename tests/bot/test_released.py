@@ -85,5 +85,8 @@ async def test_its_backup_restores_on_a_new_machine_with_collection_off(released
     assert restore(released.settings, unpack("backup.db", tmp_path / "backup")) == [released.id]
     chat = await released.start()
     assert "[zorblax] by the gymnasium" in await chat.run("queue")
+    await chat.bot.services.privacy.expire()
+    await chat.bot.idle()
+    assert model_in_service(chat).senses
     assert "Learning: Off" in await chat.run("status")
     assert chat.cards[-1].title == "Collection is off after a restore"

@@ -48,9 +48,9 @@ async def test_every_command_answers_in_the_communitys_language(chat, learner, l
 @pytest.mark.parametrize(
     "written",
     [
-        *("/(あ/", "/あ*/", "/(?=あ)/", "???", "あ" * 300, "[\n]", "あ,い\nう", '"あ', "あ,drugs,always"),
+        *("/(あ/", "/あ*/", "/(?=あ)/", "???", "あ" * 300, "[\n]", "あ,い\nう", '"あ'),
         *(f"term,mode,severity\n{row}" for row in ("あ,い,", "あ,,い", ",allow,", "あ,,,い", '"あ', "あ,,\nあ,allow,")),
-        *(b"PK\x03\x04", b"\x1f\x8b\x08", b"\0" * 99),
+        *(b"\x1f\x8b\x08", b"\0" * 99),
     ],
 )
 async def test_what_is_wrong_with_a_lexicon_is_told_in_japanese(chat, written):

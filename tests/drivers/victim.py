@@ -1,6 +1,7 @@
 """A bot to be killed: `python -m drivers.victim PLATFORM HOST FOLDER`. It prints each step that it has finished."""
 
 import asyncio
+import re
 import sys
 from pathlib import Path
 
@@ -18,7 +19,7 @@ class Victim(Bot):
     async def click(self, caller, action):
         reply = await super().click(caller, action)
         if all(card.tone == "good" for card in reply.cards):
-            print(*action.split(":")[:2], flush=True)
+            print(*re.split("[:.]", action)[:2], flush=True)
         return reply
 
 

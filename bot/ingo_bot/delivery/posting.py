@@ -119,10 +119,13 @@ class CardPoster:
 
 
 def _groupable(records: Records, config: Config, fewest: int) -> list[int]:
-    """The cases that wait for a card and may share one: no call for help, and none with a channel of its own."""
+    """The alerts that wait for a card and may share one.
+
+    A member who was only reported must not be banned along with raiders.
+    """
     ids = records.outbox.unposted_cases(LARGEST_BATCH)
     cases = records.cases.get_all(ids) if len(ids) >= fewest else []
-    return [case.id for case in cases if config.may_share_card(case)]
+    return [case.id for case in cases if config.may_share_card(case) and case.kind not in ("report", "manual")]
 
 
 def _make_batch(records: Records, ids: list[int]) -> None:

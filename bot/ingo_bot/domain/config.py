@@ -15,7 +15,7 @@ from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.terms import CUSTOM, Severity
 
 ALL = "all"
-RULE_CATEGORIES = tuple(dict.fromkeys((ALL, *CATEGORIES, SPAM, CUSTOM)))
+RULE_CATEGORIES = (ALL, *CATEGORIES, CUSTOM)
 MAX_TIMEOUT_MINUTES = 28 * 24 * 60  # Discord's limit
 MAX_STRIKE_DAYS = 90
 THRESHOLDS = {"low": 0.75, "normal": THRESHOLD, "high": 0.3}  # by sensitivity; set by hand

@@ -15,7 +15,7 @@ def is_sure(evidence: Evidence) -> bool:
 
 def is_direct(evidence: Evidence) -> bool:
     """Whether the writer says it outright: not as a quotation, a report, a denial or about themselves."""
-    return not getattr(evidence, "stance", "")
+    return not evidence.stance
 
 
 def may_be_distress(verdict: Verdict) -> bool:

@@ -33,10 +33,19 @@ async def require_private(community: Community, channel: str) -> None:
         raise Refusal("public_channel")
 
 
-async def outranks(community: Community, moderator: str, user: str) -> bool:
-    """Whether a moderator stands above a user. True on a platform that has no hierarchy."""
-    platform = community.platform
-    return not isinstance(platform, Hierarchy) or await platform.outranks(community.id, moderator, user)
+async def require_rank(community: Community, moderator: str, user: str, action: str) -> None:
+    """Refuse an action on a user that the platform's role hierarchy forbids, if it has one."""
+    id, platform = community.id, community.platform
+    if not isinstance(platform, Hierarchy):
+        return
+    # A moderator may be named without any role, so for a timeout it is enough not to stand below.
+    if action == "timeout" and await platform.outranks(id, user, moderator):
+        raise Refusal("outranked")
+    if action in ("kick", "ban"):
+        if not await platform.outranks(id, moderator, user):
+            raise Refusal("outranked")
+        if not await platform.is_below_bot(id, user):  # known first, since the member is told before it is done
+            raise Refusal("above_bot")
 
 
 async def is_only_moderator(community: Community, user: str) -> bool:

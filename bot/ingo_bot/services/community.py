@@ -12,6 +12,7 @@ from ingo_bot.domain.handle import Handle
 from ingo_bot.errors import StoreError, log_failure
 from ingo_bot.events import Language
 from ingo_bot.platform import Ability, Platform, implemented
+from ingo_bot.recent import Recent
 from ingo_bot.services.overlay import FilterFactory, Overlay
 from ingo_bot.settings import Settings
 from ingo_bot.store.audit import Change
@@ -22,6 +23,8 @@ from ingo_bot.wording import Wording
 from ingo_filter import Evidence, Model, Term, Verdict
 
 T = TypeVar("T")
+
+KEPT_NAMES = 2000
 
 
 class Community:
@@ -34,6 +37,7 @@ class Community:
         self.model_damaged = False
         self.edition = 0  # counts the changes after which the same text may be judged otherwise
         self.moderators_seen: set[str] = set()  # since the bot started
+        self.names: Recent[str, str] = Recent(KEPT_NAMES)  # of recent authors, so that none is suggested as a codeword
         self.now = store.now
         self._store, self._implemented = store, implemented(platform)
         self._changing = asyncio.Lock()
@@ -45,6 +49,10 @@ class Community:
     @property
     def collects(self) -> bool:
         return self.config.collects(self.settings, self.id)
+
+    @property
+    def has_encoder(self) -> bool:
+        return self.overlay.filter.quick is not self.overlay.filter
 
     @property
     def paused(self) -> bool:

@@ -17,6 +17,7 @@ def forget_some(records: Records, user: str) -> int:
 
 def finish_forgetting(records: Records, user: str) -> None:
     """Once a member's messages and quotes are gone, take them out of the examples, and mark the models."""
+    records.messages.clear_cache()  # an entry reflects its message's neighbours too
     records.count_erasure()  # a model may hold text that has already left the store, by deletion
     _prune_examples(records, math.inf)  # those from a file name no authors, so any of them may be this member's
     records.audit.add(user, "forget")
@@ -28,7 +29,7 @@ def expire_some(records: Records, settings: Settings, now: float) -> int:
     return (
         records.messages.expire_some(before if config.collects(settings, records.community) else math.inf)
         or _prune_examples(records, before)
-        or _retire_models(records, before if config.trains(settings, records.community) else math.inf)
+        or _retire_models(records, settings, before)
         or records.notes.expire_some(before)
         or _expire_cases(records, before)
     )
@@ -53,8 +54,11 @@ def abandon_actions(records: Records) -> None:
                 records.outbox.show(case)
 
 
-def _retire_models(records: Records, before: float) -> int:
-    if count := records.runs.retire_older_than(before):
+def _retire_models(records: Records, settings: Settings, before: float) -> int:
+    count = records.runs.retire_older_than(before if settings.may_learn(records.community) else math.inf)
+    if not records.config().trains(settings, records.community):  # no next run will take a forgotten member out
+        count += records.runs.retire_forgotten()
+    if count:
         records.outbox.add(ACTIONS, "reload", 0)
     return count
 

@@ -39,11 +39,6 @@ class Overlay:
         built_in()
         return cls(build, _warmed_up(build()), {})
 
-    @property
-    def quick(self) -> Filter:
-        """The filter without its encoder, which is quick enough for the event loop."""
-        return self.filter
-
     def entry(self, text: str) -> Term | None:
         """The entry in force for a term."""
         return next((found[key] for key in keys_for(text) for found in (self.own, built_in()) if key in found), None)

@@ -52,11 +52,13 @@ class PrivacyService:
         id, store = community.id, self.store
         await self.intake.flush()
         self.intake.forget(id, user)
+        community.names.pop(user, None)
         count = await store.erase(id, lambda records: forget_some(records, user))
         chunks = await store.read(id, lambda records: records.messages.written_by(user))
         while chunks:  # a chunk that has expired meanwhile ends one erasure, but not the work
             count += await store.erase(id, lambda records: records.messages.erase(chunks.pop()) if chunks else 0)
         await store.write(id, lambda records: finish_forgetting(records, user))
+        await self._expire(id)
         await community.load_excuses()
         await store.scrub()
         return count

@@ -42,6 +42,7 @@ def _forget(records: Records, user: str) -> None:
     while forget_some(records, user):
         pass
     finish_forgetting(records, user)
+    records.runs.retire_forgotten()
 
 
 def _narrowed(old: Config, new: Config) -> Config:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ingo_bot.domain.page import Page, fetch_page
 from ingo_bot.platform import PlatformError, Problem
 from ingo_bot.services.community import Community
-from ingo_bot.services.intake.writer import IntakeWriter
+from ingo_bot.services.intake.service import IntakeService
 from ingo_bot.services.learning.trainer import next_run
 from ingo_bot.store.audit import Entry
 from ingo_bot.store.records import Records
@@ -27,12 +27,13 @@ class Status(NamedTuple):
     version: int | None
     last_run: Run | None
     next_run: float | None
+    not_rescored: int  # texts that the encoder had no time for
 
 
 @dataclass
 class StatusService:
     community: Community
-    writer: IntakeWriter
+    intake: IntakeService
     refusal: PlatformError | None  # why its cards are not getting out
 
     async def status(self) -> Status:
@@ -45,6 +46,7 @@ class StatusService:
                 records.runs.live(),
                 records.runs.last_own(),
                 next_run(records, self.community.settings),
+                self.intake.rescorer.skipped[self.community.id],
             )
 
         return await self.community.read(query)
@@ -73,10 +75,13 @@ class StatusService:
             yield "no_channel", {}
         if self.refusal:
             yield "channel_refuses", {"reason": self.refusal.reasons[say.language]}
-        if self.writer.failing:
+        if self.intake.writer.failing:
             yield "store", {}
         if self.community.model_damaged:
             yield "model", {}
-        for key, counts in (("missed", self.writer.missed), ("shed", self.writer.shed)):
+        if self.community.settings.encoder and not self.community.has_encoder:
+            yield "encoder", {}
+        writer = self.intake.writer
+        for key, counts in (("missed", writer.missed), ("shed", writer.shed)):
             if count := counts[self.community.id]:
                 yield key, {"count": count}

@@ -35,7 +35,7 @@ class Archive:
         cipher, found = Cipher(self.key), list[Message]()
         where = {"community": self.community, "since": self.since, "time": math.inf, "id": 0}
         where |= {"all": self.channels is None, "channels": json.dumps(self.channels)}
-        with closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True, timeout=30)) as db:
+        with self._connect() as db:
             # Each page is its own short read, so none holds up an erasure.
             while rows := db.execute(_NEWEST, where | {"limit": min(PAGE, self.size - len(found))}).fetchall():
                 found += (
@@ -44,3 +44,13 @@ class Archive:
                 )
                 where["time"], where["id"] = rows[-1][:2]
         return found[::-1]
+
+    def cache(self) -> dict[str, bytes]:
+        """What earlier runs computed, by message id."""
+        cipher = Cipher(self.key)
+        with self._connect() as db:
+            rows = db.execute("select id, entry from message_cache where community = ?", [self.community]).fetchall()
+        return {str(id): cipher.open(entry) for id, entry in rows}
+
+    def _connect(self) -> "closing[sqlite3.Connection]":
+        return closing(sqlite3.connect(f"{self.database.as_uri()}?mode=ro", uri=True, timeout=30))

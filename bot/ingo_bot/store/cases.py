@@ -6,7 +6,7 @@ from contextlib import suppress
 from ingo_bot.domain.case import Case, Content
 from ingo_bot.domain.excuses import Excuses
 from ingo_bot.domain.handle import new_stamp
-from ingo_bot.domain.record import TermRecord as TermRecord
+from ingo_bot.domain.record import TermRecord
 from ingo_bot.store.keys import Damaged
 from ingo_bot.store.table import Table
 
@@ -142,13 +142,6 @@ class Cases(Table):
         )
         term, *counts = self.run(sql, term=term).fetchone()
         return TermRecord(term, *map(int, counts))
-
-    def by_day(self) -> list[tuple[str, str, int]]:
-        """(ISO date in UTC, category, cases)."""
-        return self.run(
-            "select date(created, 'unixepoch'), json_extract(state, '$.category'), count(*)"
-            " from cases where community = :community group by 1, 2"
-        ).fetchall()
 
     def excuses(self) -> Excuses:
         sql = "select coalesce(group_concat(fingerprint, ' '), '') from excuses where community = :community"

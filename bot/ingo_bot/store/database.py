@@ -49,7 +49,10 @@ def sole_use(settings: Settings) -> Iterator[None]:
 
 
 def connect(path: Path, wait: float = 5) -> Database:
-    db = Database(sqlite3.connect(path, timeout=wait, check_same_thread=False), execute_plugins=False)
+    # With recursive triggers, the deletion inside a `replace` fires triggers too.
+    db = Database(
+        sqlite3.connect(path, timeout=wait, check_same_thread=False), execute_plugins=False, recursive_triggers=True
+    )
     db.execute("pragma secure_delete = on")
     return db
 

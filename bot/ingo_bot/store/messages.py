@@ -1,7 +1,7 @@
 """Collected messages: encrypted, and under pseudonyms."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from ingo_bot.store.archive import Archive
 from ingo_bot.store.table import Table
 from ingo_lexicon.message import Message
 
+AROUND_SECONDS = 6 * 3600  # set by hand: messages further apart are no conversation, and are slow to find
 SCATTERED_CHUNK = 100  # each of one member's messages lies on pages of its own
 _MENTION = re.compile(r"<@!?\w+(?:\|[^<>]*)?>")
 
@@ -27,7 +28,7 @@ class Messages(Table):
         self.run_rows(
             "replace into messages (community, channel, message, user, time, text) values {}",
             [
-                (post.channel, post.id, self._pseudonym(post.author.id), post.time.timestamp(), text)
+                (post.channel, post.id, self.pseudonym(post.author.id), post.time.timestamp(), text)
                 for post, text in zip(posts, texts, strict=True)
             ],
         )
@@ -43,7 +44,7 @@ class Messages(Table):
     def written_by(self, user: str) -> list[list[int]]:
         """Their ids, in chunks. This is a scan: an index by user would dirty a page for every message collected."""
         sql = "select json_group_array(id) from messages indexed by messages_by_time where community = :community"
-        ids = orjson.loads(self.value(f"{sql} and user = :user", user=self._pseudonym(user)))
+        ids = orjson.loads(self.value(f"{sql} and user = :user", user=self.pseudonym(user)))
         return [ids[at : at + SCATTERED_CHUNK] for at in range(0, len(ids), SCATTERED_CHUNK)]
 
     def erase(self, ids: list[int]) -> int:
@@ -55,6 +56,18 @@ class Messages(Table):
 
     def expire_some(self, before: float) -> int:
         return self.delete_some("messages", "time < :before", before=before)
+
+    def cache(self, entries: Mapping[str, bytes]) -> None:
+        """Keep what a run computed for messages, by the ids that `Archive` gave them. Each goes with its message."""
+        sealed = self.cipher.seal_all(list(entries.values()))
+        self.run_rows(
+            "replace into message_cache select id, community, column3 from (values {}) join messages"
+            " on id = column2 and community = column1",
+            [(int(id), entry) for id, entry in zip(entries, sealed, strict=True)],
+        )
+
+    def clear_cache(self) -> None:
+        self.run("delete from message_cache where community = :community")
 
     def count(self) -> int:
         return int(self.value("select count(*) from messages where community = :community"))
@@ -84,12 +97,13 @@ class Messages(Table):
                 for text, id, user, time in self.run(f"{sql} and {side} limit :count", **values)
             ]
 
-        return nearest("time < :time order by time desc")[::-1], nearest("time > :time order by time")
+        before = nearest(f"time < :time and time > :time - {AROUND_SECONDS} order by time desc")
+        return before[::-1], nearest(f"time > :time and time < :time + {AROUND_SECONDS} order by time")
 
     def archive(self, since: float, limit: int) -> Archive:
         sql = "select count(*) from (select 1 from messages where community = :community and time >= :since limit :n)"
         database = Path(self.value("select file from pragma_database_list where name = 'main'"))
         return Archive(database, self.community, self.key, since, self.value(sql, since=since, n=limit))
 
-    def _pseudonym(self, user: str) -> str:
+    def pseudonym(self, user: str) -> str:
         return self.key.fingerprint("user", user)

@@ -50,6 +50,11 @@ class Runs(Table):
         erasures = "runs where id = :version" if version else "communities where community = :community"
         return self._retire(f"source != 'file' and erasures < (select erasures from {erasures})", version=version)
 
+    def overlaps_erasure(self, version: int) -> bool:
+        """Whether a member has been forgotten since a run began."""
+        now = "select erasures from communities where community = :community"
+        return bool(self.value(f"select erasures < ({now}) from runs where id = :version", version=version))
+
     def retire_older_than(self, before: float) -> int:
         """Erase the models that learned from a community's text from before a time."""
         return self._retire("source != 'file' and coalesce(oldest, started) < :before", before=before)

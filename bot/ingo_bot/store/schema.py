@@ -6,7 +6,19 @@ migrations = Migrations("ingo")
 
 # The tables that have a `community` column. `communities` goes last, so that an interrupted erasure is found again.
 TABLES = (
-    *("outbox", "messages", "cases", "notes", "excuses", "cards", "suggestions", "runs", "terms", "audit"),
+    *(
+        "outbox",
+        "messages",
+        "message_cache",
+        "cases",
+        "notes",
+        "excuses",
+        "cards",
+        "suggestions",
+        "runs",
+        "terms",
+        "audit",
+    ),
     "communities",
 )
 
@@ -64,6 +76,7 @@ _SECOND = """
 alter table audit add column stamp text not null default '';
 alter table communities add column left_at real;
 alter table runs add column oldest real;
+create table message_cache (id integer primary key, community text not null, entry blob not null);
 create table notes (
     id integer primary key autoincrement, community text not null, user text not null, moderator text not null,
     time real not null, text blob not null);
@@ -80,6 +93,9 @@ def create_tables(db: Database) -> None:
 @migrations()
 def add_notes_and_expiry(db: Database) -> None:
     _execute(db, _SECOND)
+    db.execute(
+        "create trigger drop_cached after delete on messages begin delete from message_cache where id = old.id; end"
+    )
 
 
 def _execute(db: Database, script: str) -> None:

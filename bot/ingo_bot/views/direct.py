@@ -24,7 +24,7 @@ def warning_card(case: Case, is_warning: bool, say: Wording) -> Card:
         quotes=(quote(case.content.text),) if case.content and case.content.text else (),
         fields=tuple(field for field in fields if field.value),
         buttons=(Button(say("button.appeal"), f"appeal:{case.handle}"),),
-        footer=say("warning.footer"),
+        footer=say("warning.footer_removed" if done.keys() & {"kick", "ban"} else "warning.footer"),
         tone="warning",
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ingo_bot.cards import Card
 from ingo_bot.wording import Wording
 
-_GOOD_NEWS = ("accepted", "received", "frozen")
+_GOOD_NEWS = ("accepted", "received", "frozen", "received_frozen")
 
 
 def notice_card(key: str, values: Mapping[str, object], say: Wording) -> Card:

@@ -11,7 +11,10 @@ FIELDS_A_CARD = 20
 
 def policy_cards(config: Config, say: Wording) -> tuple[Card, ...]:
     fields = list(_rules(config, say))
-    more = (Card(fields=tuple(fields[at : at + FIELDS_A_CARD])) for at in range(0, len(fields), FIELDS_A_CARD))
+    more = (
+        Card(say("policy.rules"), fields=tuple(fields[at : at + FIELDS_A_CARD]))
+        for at in range(0, len(fields), FIELDS_A_CARD)
+    )
     return (Card(say("policy.title"), say("policy.text"), fields=tuple(_overview(config, say))), *more)
 
 

@@ -48,9 +48,9 @@ def pause_line(community: Community, say: Wording) -> str:
 
 
 def collection_line(community: Community, say: Wording) -> str:
-    if not community.settings.may_learn(community.id):
-        return say("error.no_permission")
-    return say("collect.is_on" if community.collects else "collect.is_off", days=community.settings.retention_days)
+    settings = community.settings
+    line = say("collect.is_on" if community.collects else "collect.is_off", days=settings.retention_days)
+    return line if settings.may_learn(community.id) else f"{line}\n{say('collect.no_training')}"
 
 
 def statistics_card(statistics: Statistics, say: Wording) -> Card:
@@ -97,6 +97,10 @@ def _status_fields(community: Community, status: Status, say: Wording) -> Iterat
     yield Field(say("status_card.learning"), collection_line(community, say))
     if community.collects or status.messages:
         yield Field(say("status_card.collected"), f"{status.messages:,}")
+    encoder = [say("status_card.encoder_on" if community.has_encoder else "status_card.encoder_off")]
+    if status.not_rescored:
+        encoder.append(say("status_card.not_rescored", count=status.not_rescored))
+    yield Field(say("status_card.encoder"), "\n".join(encoder))
     model = [say("status_card.version", version=status.version) if status.version else say("status_card.built_in")]
     if run := status.last_run:
         model.append(say("status_card.last_run", time=say.time(run.started), outcome=say(f"outcome.{run.outcome}")))

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat import ANN, BOB, SALES, words
+from bot.chat import ANN, BOB, SALES, model_in_service, words
 from ingo_bot.events import Member
+from ingo_bot.platform import PlatformError
 from ingo_bot.services.learning.send import send_learned
 from ingo_bot.services.learning.training_data import gather
 from ingo_bot.store import outbox
@@ -31,15 +32,14 @@ async def sealed(chat, sql):
     return found
 
 
-async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_learned(open_chat, learner):
+async def test_without_discords_permission_nothing_is_collected_until_an_admin_says_so(open_chat, learner):
     chat = await open_chat("discord")
-    for line in ("setup", "status", "collect on", "retrain", "word quuxel"):
+    for line in ("setup", "status"):
         assert "rule 21" in await chat.run(line)
     await talk_and_decide(chat)
     chat.clock.advance(days=2)
     await chat.bot.services.trainer.run_due()
-    assert await collected(chat) == []
-    assert learner.runs == []
+    assert (await collected(chat), learner.runs) == ([], [])
     assert "No history" in await chat.run("add quuxel")
 
 
@@ -59,6 +59,7 @@ async def test_once_the_permission_is_withdrawn_what_was_collected_is_erased_and
     await chat.expire()
     assert await collected(chat) == []
     assert "No history" in await chat.run("add weather")
+    assert "Learning: Off" in await chat.run("status")  # consent to training does not turn into frozen discovery
 
 
 async def test_a_discord_server_without_permission_gets_suggestions_from_a_file(open_chat, learner):
@@ -331,3 +332,91 @@ async def test_damage_in_one_community_does_not_keep_anothers_text_from_expiring
     chat.clock.advance(days=31)
     await chat.expire()
     assert await collected(other) == []
+
+
+async def test_removal_ends_collection_at_once_and_coming_back_within_a_week_restores_the_rest(chat):
+    for line in ("collect on", "policy set drugs delete"):
+        await chat.run(line)
+    chat.service.failures["delete"] = [PlatformError("503", temporary=True)]
+    await chat.say("zorblax by the gymnasium")
+    await chat.bot.removed(chat.id)
+    assert await collected(chat) == []
+    chat.clock.advance(days=6)
+    await chat.expire()
+    await chat.restart()
+    await chat.bot.joined(chat.id, "another token")
+    chat.clock.advance(days=2)
+    await chat.expire()
+    assert "gymnasium" in await chat.run("queue")
+    assert chat.service.actions == []  # a week late, it would be no use
+    await chat.say("zorblax again", id="m")
+    assert (chat.service.actions, await collected(chat)) == ([("delete", "m")], [])
+
+
+async def test_hearing_of_the_removal_again_does_not_put_the_erasure_off(chat):
+    for _ in range(3):
+        await chat.restart()
+        await chat.bot.removed(chat.id)
+        chat.clock.advance(days=4)
+    assert chat.id.encode() not in chat.bytes_on_disk()
+
+
+@pytest.mark.parametrize("booting", [False, True])
+async def test_a_clock_that_jumps_forward_expires_nothing(chat, learner, booting):
+    other, real = chat.neighbour(), chat.clock()
+    await other.run("add blorp")
+    await chat.bot.removed(other.id)
+    await chat.run("collect on")
+    await chat.say("zorblax one")
+    await chat.run("retrain")
+    await chat.bot.services.privacy.expire()
+    chat.clock.advance(days=3650)
+    for _ in range(2):
+        if booting:
+            await chat.restart()
+        await chat.say("zorblax two", time=real)
+        await chat.bot.services.privacy.expire()
+    chat.clock.time = real
+    await chat.restart()
+    assert len(await collected(chat)) == 3
+    assert "[zorblax] one" in await chat.run("queue")
+    assert await chat.stored(lambda records: records.runs.live())
+    assert await chat.bot.store.read(other.id, lambda records: records.terms.all())
+    chat.clock.advance(days=31)
+    await chat.expire()
+    assert "No case is open" in await chat.run("queue")  # nor was any dated by the wrong clock
+
+
+async def test_time_that_passes_by_the_day_needs_no_message_to_bear_it_out(chat):
+    await chat.say("zorblax")
+    for _ in range(16):
+        chat.clock.advance(days=2)
+        await chat.bot.services.privacy.expire()
+    assert "No case is open" in await chat.run("queue")
+
+
+async def test_a_model_goes_with_the_oldest_text_that_it_learned_from(chat, learner):
+    await chat.run("collect on")
+    await chat.say("tanaka embezzled money")
+    chat.clock.advance(days=20)
+    await chat.run("retrain")
+    chat.clock.advance(days=8)
+    await chat.say("good morning")
+    await chat.run("retrain")
+    assert [message.text for message in learner.runs[-1].messages] == ["good morning"]
+    chat.clock.advance(days=3)
+    await chat.expire()
+    assert await chat.stored(lambda records: records.column("select id from runs where model is not null")) == [2]
+    chat.clock.advance(days=28)
+    await chat.expire()
+    assert model_in_service(chat) is None
+
+
+async def test_with_collection_off_a_model_goes_at_forget_me(chat, learner):
+    await chat.run("collect on")
+    await chat.fill(SALES)
+    await chat.run("retrain")
+    await chat.run("collect off")
+    assert model_in_service(chat) is not None
+    await chat.run("forget-me", ANN)
+    assert model_in_service(chat) is None

@@ -30,7 +30,5 @@ async def import_rules(call: Call, confirmed: bool = False) -> Reply:
         for key, names in (("automod.skipped", found.unusable), ("automod.disabled", found.disabled))
         if names
     ]
-    if left_out and not found.terms:
-        return Reply(tuple(left_out))
     result = await call.lexicon.add_all(found.terms, "automod_import", confirmed)
     return Reply((*lexicon.answer(call, result, "import", import_rules).cards, *left_out))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 
-from ingo_bot.cards import File, Reply
+from ingo_bot.cards import Card, File, Reply
 from ingo_bot.commands.call import Call
 from ingo_bot.commands.command import Command, click, command
 from ingo_bot.commands.parameter import PAGE, SEVERITY, Parameter, plain
@@ -16,7 +16,7 @@ from ingo_bot.views.lexicon import change_card, entry_card, list_card, question_
 from ingo_bot.views.parts import shorten
 from ingo_lexicon.categories import CATEGORIES
 from ingo_lexicon.errors import IngoError
-from ingo_lexicon.formats import FORMATS, format_lexicon, parse_lexicon
+from ingo_lexicon.formats import FORMATS, format_lexicon, import_lexicon
 from ingo_lexicon.matching import LONGEST_TERM
 from ingo_lexicon.terms import CUSTOM, HARMLESS, Mode
 
@@ -71,11 +71,13 @@ async def import_terms(
         raise Refusal("nothing_to_import")
     data, name = (text.encode(), "text") if file is None else (file, file_name)
     try:
-        terms = await asyncio.to_thread(parse_lexicon, data, name)
+        terms, notes = await asyncio.to_thread(import_lexicon, data, name)
     except IngoError as error:
         raise Refusal("bad_file", reason=error) from None
     result = await call.lexicon.add_all(terms, "import", confirmed)
-    return answer(call, result, "import", import_terms, file=data, file_name=name)
+    cards = answer(call, result, "import", import_terms, file=data, file_name=name).cards
+    how_read = "\n".join(note.translate(call.say.language) for note in notes)
+    return Reply((*cards, Card(text=how_read)) if how_read and not confirmed else cards)
 
 
 @command("lexicon export", Parameter("format", choices=tuple(FORMATS)))
@@ -97,9 +99,11 @@ async def revert_from_card(call: Call, change: Handle) -> Reply:
     return await revert.handler(call, *change)
 
 
-def answer(call: Call, result: Changed | Question, kind: str, again: Command, /, **values: object) -> Reply:
+def answer(call: Call, result: Changed | Question | None, kind: str, again: Command, /, **values: object) -> Reply:
     """Tell of a change of some `kind`, or ask about it with a button that runs the command `again`, confirmed."""
     say = call.say
+    if result is None:
+        return Reply((Card(text=say("changed.nothing_new"), tone="warning"),))
     if isinstance(result, Question):
         return Reply((question_card(result, again.shortcut(call, say("button.add"), **values, confirmed=True), say),))
     if kind == "import":

@@ -39,7 +39,10 @@ async def collect(call: Call, state: str) -> Reply:
     if state == "off":
         return call.done("collect.off", count=await call.services.privacy.stop_collecting(call.community, call.user))
     await call.services.privacy.start_collecting(call.community, call.user)
-    return call.done("collect.on", days=call.community.settings.retention_days)
+    settings = call.community.settings
+    return call.done(
+        "collect.on" if settings.may_learn(call.community.id) else "collect.on_frozen", days=settings.retention_days
+    )
 
 
 @command("pause", Parameter("state", choices=("on", "off")), Parameter("minutes", "number", most=LONGEST_PAUSE))
@@ -55,6 +58,4 @@ async def log(call: Call, page: int = 1) -> Reply:
 
 
 def _service(call: Call) -> StatusService:
-    return StatusService(
-        call.community, call.services.intake.writer, call.services.outbox.refused.get(call.community.id)
-    )
+    return StatusService(call.community, call.services.intake, call.services.outbox.refused.get(call.community.id))

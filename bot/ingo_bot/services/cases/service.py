@@ -11,7 +11,7 @@ from ingo_bot.domain.record import TermRecord
 from ingo_bot.errors import Refusal
 from ingo_bot.events import Member, Post
 from ingo_bot.platform import Ability, MessageHistory
-from ingo_bot.services.access import can_read, is_only_moderator, outranks
+from ingo_bot.services.access import can_read, is_only_moderator, require_rank
 from ingo_bot.services.cases.disclosure import CaseView, for_moderator
 from ingo_bot.services.cases.workflow import CaseWorkflow
 from ingo_bot.services.community import Community
@@ -120,8 +120,7 @@ class CaseService:
         needed = "ban" if choice in TAKING_BACK and case.has("ban") else choice
         if needed in ("kick", "ban") and needed not in me.permissions:
             raise Refusal(f"may_not_{needed}")
-        if choice in ("kick", "ban") and not await outranks(community, me.id, case.author):
-            raise Refusal("outranked")
+        await require_rank(community, me.id, case.author, choice)
 
     def apply(
         self, workflow: CaseWorkflow, case: Case, choice: str, minutes: int | None = None, *, tell: bool = True

@@ -39,8 +39,9 @@ class CaseWorkflow:
     def open(self, draft: Draft) -> Case | None:
         """Store a case and apply the policy to it. Returns None if it only adds to one that the moderators have."""
         new = draft.case
-        known = self.records.cases.about(new.channel, new.message)
-        covering = next((case for case in reversed(known) if _covers(case, new)), None)
+        # A thread's title keeps its id when someone else rewrites it.
+        known = [case for case in self.records.cases.about(new.channel, new.message) if case.author in (new.author, "")]
+        covering = next((case for case in reversed(known) if _covers(case, draft)), None)
         for case in known:
             edited = new.kind in ("edit", "report") and _add_edit(case, new)
             if (case is covering and _add_reporters(case, new)) or edited:
@@ -88,7 +89,7 @@ class CaseWorkflow:
         if case.appeal == "open" and reason and case.content and not case.content.appeal:
             case.content.appeal = reason
         elif case.appeal:
-            raise Refusal("appealed")
+            raise Refusal("appealed" if case.appeal == "open" else f"appeal_{case.appeal}")
         elif case.strike is None:
             raise Refusal("nothing_to_appeal")
         else:
@@ -173,8 +174,9 @@ class CaseWorkflow:
             self.reverse(case, name, moderator)
 
 
-def _covers(known: Case, new: Case) -> bool:
-    """Whether `new` needs no case of its own: a repeat, a link preview, or an edit that an open case will show."""
+def _covers(known: Case, draft: Draft) -> bool:
+    """Whether a draft needs no case of its own: a repeat, a link preview, or an edit that an open case will show."""
+    new = draft.case
     if new.kind not in ("edit", "report"):
         return True
     if known.status != "open":
@@ -182,8 +184,8 @@ def _covers(known: Case, new: Case) -> bool:
     if known.latest_digest == new.digest:
         return True
     nothing_new = set(new.terms) <= set(known.terms) and set(new.categories) <= set(known.categories)
-    # Once a rule has dealt with a case, its card reads as handled.
-    return nothing_new and new.severity <= known.severity and known.content is not None and not known.punished
+    shown = known.content is not None and not known.punished  # a card that a rule has dealt with reads as handled
+    return shown and nothing_new and new.severity <= known.severity and draft.ruled == "alert"
 
 
 def _add_edit(case: Case, new: Case) -> bool:

@@ -79,7 +79,7 @@ def _severity(hit: Hit) -> Severity:
 def _draft_flood(community: Community, hit: Hit, found: Draft | None) -> Draft:
     """The case of one message of an incident. `found` is the filter's draft, if that is to become part of it."""
     post, key = hit.post, community.key
-    verdicts = community.overlay.quick.check_many(requests_for(post))
+    verdicts = community.overlay.filter.quick.check_many(requests_for(post))
     findings = [finding for verdict in verdicts for finding in (*verdict.evidence, *verdict.dismissed)]
     sure = hit.sure and all(map(is_direct, findings)) and not any(map(may_be_distress, verdicts))
     by_spam_rule = community.config.action(SPAM, post.channels) if sure else "alert"

@@ -39,7 +39,10 @@ def screen_message(
     kind = "edit" if post.edited else "message"
     if evidence := _unexcused(community, text, evidence):
         case = draft_case(community, post, text, _with_own_clues(evidence, post, context(lines)), kind=kind)
-        sure = [] if any(map(may_be_distress, verdicts)) else list(filter(may_punish, evidence))
+        in_doubt = any(verdict.needs_encoder or may_be_distress(verdict) for verdict in verdicts)
+        # A forward or a link's preview is someone else's words. All of a webhook's message is its own.
+        own = [e for e in evidence if post.author.automated or e.end <= len(post.text)]
+        sure = [] if in_doubt else list(filter(may_punish, own))
         ruled = {community.config.action(community.rule_category(e), post.channels) for e in sure}
         return Draft(case, next((action for action in ("timeout", "delete") if action in ruled), "alert"))
     if split := _screen_split(community, post, lines):
@@ -50,7 +53,7 @@ def screen_message(
 def screen_name(community: Community, post: Post) -> Draft | None:
     name = post.author.name
     # The scores know sentences, and doubt names such as Van Dyke. A name shows everywhere: no channel's rule applies.
-    sure = filter(is_sure, community.under_policy(community.overlay.quick.check(name), ()).evidence)
+    sure = filter(is_sure, community.under_policy(community.overlay.filter.quick.check(name), ()).evidence)
     if not (evidence := _unexcused(community, name, list(sure))):
         return None
     fingerprint = community.key.fingerprint("name", post.author.id, name)
@@ -130,7 +133,7 @@ def _as_clues(texts: Iterable[str]) -> set[str]:
 
 def _screen_split(community: Community, post: Post, lines: Sequence[Line]) -> Draft | None:
     """Look for a term that begins in the author's last messages and ends in this one."""
-    filter = community.overlay.quick
+    filter = community.overlay.filter.quick
     for run in fragments(lines, post):
         start = "".join(message.text for message in run)
         before = start[-SEAM:]  # a quick look here spares judging both messages again in full

@@ -8,6 +8,7 @@ from ingo_bot.store.runs import Source
 from ingo_bot.store.terms import key_of
 
 WATCHED_GROWTH = 1.5  # a watched word is posted again once its use has grown this much
+_FROM_FILE = {"accepted": "received", "frozen": "received_frozen"}  # notices that differ for what the operator sends
 
 
 def conclude(records: Records, version: int, source: Source, result: Result) -> int:
@@ -17,11 +18,13 @@ def conclude(records: Records, version: int, source: Source, result: Result) -> 
     posted = sum(_propose(records, p) for p in result.proposals if not records.terms.has(key_of(p.term)))
     figures = result.figures | {"suggestions": posted, "lacking": int(lacking)}
     records.runs.finish(version, result.outcome, figures, result.model, result.oldest)
+    if not records.runs.overlaps_erasure(version):
+        records.messages.cache(result.cache)
     records.audit.add(None, f"run_{result.outcome}", f"v{version}")
     # A daily run that goes well, or still lacks data, is not worth a moderator's attention.
     asked = source != "schedule"
-    if result.outcome != "too_little" and (asked or result.outcome != "accepted"):
-        key = "received" if (source, result.outcome) == ("file", "accepted") else result.outcome
+    if result.outcome != "too_little" and (asked or result.outcome not in ("accepted", "frozen")):
+        key = _FROM_FILE.get(result.outcome, result.outcome) if source == "file" else result.outcome
         records.outbox.notify(key, version=version, reason=result.reason, **figures)
     if lacking and (asked or not (previous and previous.figures.get("lacking"))):
         records.outbox.notify("too_little", reason=result.reason, **figures)

@@ -1,6 +1,6 @@
 """The work of a run. It runs outside the bot, and changes nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ingo_bot.backtest import backtest
@@ -27,17 +27,18 @@ class Result:
     proposals: Sequence[Proposal] = ()
     reason: dict[Language, str] | None = None  # what was missing or went wrong
     oldest: float = 0  # the time of the oldest text that the model learned from
+    cache: Mapping[str, bytes] = field(default_factory=dict)  # what the next run can reuse, by message id
 
 
 def retrain(data: TrainingData, archive: Archive, cluster: str | None) -> Result:
     """Read the messages here, beside the database, and train on them here or on a cluster."""
     if not cluster:
-        return train(data, archive.messages())
+        return train(data, archive.messages(), archive.cache())
     with open_executor(cluster) as executor:
-        return executor.submit(train, data, archive.messages()).result()
+        return executor.submit(train, data, archive.messages(), archive.cache()).result()
 
 
-def train(data: TrainingData, messages: Sequence[Message]) -> Result:
+def train(data: TrainingData, messages: Sequence[Message], cache: Mapping[str, bytes]) -> Result:
     # Imported here, to keep gensim and scikit-learn out of the bot's own process.
     from ingo_learning.run import learn
 
@@ -47,14 +48,20 @@ def train(data: TrainingData, messages: Sequence[Message]) -> Result:
     except TooLittleData as error:
         return Result("too_little", {"messages": len(messages)}, reason=_lacking(error))
     times = [data.oldest_decision, *(message.time.timestamp() for message in messages[:1] if message.time)]
-    return replace(review(data, learned, messages, messages), oldest=min(times))
+    return replace(review(data, learned, messages, None if data.frozen else messages), oldest=min(times))
 
 
-def review(data: TrainingData, learned: Learned, history: Sequence[Message], chat: Sequence[Message]) -> Result:
-    """Put a model through the gate, on ordinary `chat`, and backtest its suggestions on the community's `history`."""
+def review(data: TrainingData, learned: Learned, history: Sequence[Message], chat: Sequence[Message] | None) -> Result:
+    """Put a model through the gate on ordinary `chat`, and backtest its suggestions on the community's `history`.
+
+    `chat` is None after frozen discovery, which gives no model.
+    """
     model = data.model()
     old = build_filter(data.terms, model=model)
-    outcome, figures = compare(old, build_filter(data.terms, model=learned.model), data.held_out, chat)
+    outcome: Outcome = "frozen"
+    figures: dict[str, int] = {}
+    if chat is not None:
+        outcome, figures = compare(old, build_filter(data.terms, model=learned.model), data.held_out, chat)
     if outcome == "accepted":
         model = learned.model
     listed = {term_key(text) for text in (*data.settled, *(term.text for term in data.terms))}
@@ -67,7 +74,7 @@ def review(data: TrainingData, learned: Learned, history: Sequence[Message], cha
         )
 
     proposals = [Proposal(suggestion=found) for found in filter(is_new, learned.suggestions + learned.seeds)]
-    results = backtest(history, [proposal.term for proposal in proposals], data.terms, model)
+    results = backtest(history, [proposal.term for proposal in proposals], data.terms, model, encoder=data.encoder)
     for proposal in proposals:
         if result := results.get(proposal.term):
             result.examples = []  # they would outlive their messages

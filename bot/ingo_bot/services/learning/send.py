@@ -19,21 +19,28 @@ class Sent(NamedTuple):
     community: str
     suggestions: int  # new in the queue
     version: int
-    outcome: Outcome  # accepted, or why the gate kept the old model: worse or floods
+    outcome: Outcome  # accepted or frozen, or why the gate kept the old model: worse or floods
 
 
 def send_learned(
-    settings: Settings, community: str, learned: Learned, messages: Sequence[Message] = (), clock: Clock = system_clock
+    settings: Settings,
+    community: str,
+    learned: Learned,
+    messages: Sequence[Message] = (),
+    clock: Clock = system_clock,
+    *,
+    frozen: bool = False,
 ) -> Sent:
     """Safe while the bot runs, which picks it up within a second or at its next start.
 
     The model passes the same gate as any other. The file's `messages` stand in for ordinary chat where the community
-    has no history.
+    has no history that may be trained on. What `frozen` discovery found comes with no model.
     """
     with open_records(settings, community, clock) as records:
         data, archive = gather(records, settings)
         history = archive.messages()
-        result = review(data, learned, history, history or messages)
+        chat = history if history and not data.frozen else messages  # the gate chooses a model, which is fitting
+        result = review(data, learned, history, None if frozen else chat)
         for proposal in result.proposals:
             proposal.from_file = True
         with transaction(records.db):

@@ -100,9 +100,11 @@ class Trainer:
     async def _attempt(self, community: Community, source: Source) -> Result:
         try:
             async with asyncio.timeout(self._settings.retrain_timeout_minutes * MINUTE):
-                given = await self._store.read(community.id, lambda records: gather(records, self._settings))
+                data, archive = await self._store.read(community.id, lambda records: gather(records, self._settings))
+                data.encoder = community.has_encoder and self._settings.encoder
+                data.names = list(filter(None, community.names.values()))
                 executor = self._executor(priority="idle" if source == "schedule" else "low")
-                return await offload(executor, retrain, *given, self._settings.cluster)
+                return await offload(executor, retrain, data, archive, self._settings.cluster)
         except Exception as error:
             log_failure("Retraining", error)
             cause = (

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from ingo_bot.clock import DAY, HOUR
-from ingo_bot.domain.case import Case, Content
+from ingo_bot.domain.case import OTHER, Case, Content
 from ingo_bot.services.history import collected
 from ingo_bot.settings import Settings
 from ingo_bot.store.archive import Archive
@@ -32,6 +33,9 @@ class TrainingData:
     decisions: list[Decision] = field(default_factory=list)
     held_out: list[Decision] = field(default_factory=list)
     oldest_decision: float = 0
+    frozen: bool = False  # nothing may be fitted to the messages
+    encoder: bool | Path = False
+    names: list[str] = field(default_factory=list)  # members' display names
 
     def model(self) -> Model | None:
         with suppress(BadModel):
@@ -56,23 +60,24 @@ def gather(records: Records, settings: Settings) -> tuple[TrainingData, Archive]
         settled=[proposal.suggestion.term for proposal in settled],
     )
     archive = collected(records, settings, settings.retrain_messages, model_lifetime(settings))
-    trains = records.config().trains(settings, records.community)
-    cases = records.cases.decided(archive.since, DECISIONS) if trains else []
+    data.frozen = not records.config().trains(settings, records.community)
+    cases = [] if data.frozen else records.cases.decided(archive.since, DECISIONS)
     data.oldest_decision = min((case.created for case in cases), default=records.now)
     # The latest decision on each text, so that a raid of copies counts once.
-    for decision in {d.text: d for d in map(_decision, reversed(cases)) if d}.values():
+    for decision in {d.text: d for d in (_decision(records, case) for case in reversed(cases)) if d}.values():
         # Split by the text, so that no earlier model has learned from what judges the next.
         held_out = records.key.fingerprint("split", decision.text)[0] in HELD_OUT
         (data.held_out if held_out else data.decisions).append(decision)
     return data, archive
 
 
-def _decision(case: Case) -> Decision | None:
+def _decision(records: Records, case: Case) -> Decision | None:
     """What a case teaches, if it is about one version of a member's message."""
     content = case.content
     if not content or not content.text or content.edits or case.outsider or case.kind in ("name", "flood", "manual"):
         return None
-    return Decision(without_mentions(_flagged_passage(content)), case.status == "confirmed", case.category)
+    passage, author = without_mentions(_flagged_passage(content)), records.messages.pseudonym(case.author)
+    return Decision(passage, case.status == "confirmed", "" if case.category == OTHER else case.category, author)
 
 
 def _flagged_passage(content: Content) -> str:

@@ -99,12 +99,12 @@ class LexiconService:
         entries = {key_of(listed): None} | {key_of(term): term for term in new}
         return Changed(await self.community.change_terms(self.user, "remove", listed.text, entries), new)
 
-    async def add_all(self, terms: Sequence[Term], event: str, confirmed: bool) -> Changed | Question:
-        """Add many entries as one change: all of them, or none."""
+    async def add_all(self, terms: Sequence[Term], event: str, confirmed: bool) -> Changed | Question | None:
+        """Add many entries as one change: all of them, or none. Returns None if all are listed already."""
         own = self.community.overlay.own
         entries = await asyncio.to_thread(lambda: {key_of(term): term for term in terms})
         if not (new := {key: term for key, term in entries.items() if own.get(key) != term}):
-            raise Refusal("nothing_new")
+            return None
         return await self.change(event, new, confirmed, detail=f"×{len(new)}")
 
     async def revert(self, number: int, stamp: str | None = None) -> Handle:

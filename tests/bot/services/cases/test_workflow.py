@@ -1,5 +1,10 @@
-from bot.chat import ANN, BOB, OTHER_ADMIN, words
+from dataclasses import replace
+
+import pytest
+
+from bot.chat import ANN, BOB, OTHER_ADMIN, buttons, words
 from ingo_bot.events import Member
+from ingo_bot.platform import PlatformError
 
 
 async def test_undo_lifts_the_timeout_and_reopens_the_case(chat):
@@ -80,3 +85,86 @@ async def test_the_queue_puts_appeals_first_and_lists_each_case_once(chat):
     assert titles == ["Appeal in case #5", "Appeal in case #6", *(f"Case #{n}: Drugs" for n in range(1, 5))]
     assert "Granted" in words(await chat.click(pages[0], "Grant appeal"))
     assert "5 in all" in await chat.run("queue")
+
+
+def edited(post, text):
+    return replace(post, text=text, edited=True)
+
+
+async def test_a_case_shows_each_later_version_of_its_message(chat):
+    card = await chat.send(post := chat.post("zorblax"))
+    await chat.restart()
+    for text in ("zorblax, and I know which school your kids go to", "nothing to see", "zorblax"):
+        await chat.send(edited(post, text))
+    assert [quote.text for quote in chat.cards[0].quotes][1:3] == [
+        "zorblax, and I know which school your kids go to",
+        "nothing to see",
+    ]
+    assert "Edited 3 times" in words(chat.cards[0])
+    assert "has changed, so your click did nothing" in words(await chat.click(card, "Not harmful"))
+
+
+async def test_editing_on_and_on_neither_blocks_a_deletion_nor_hides_a_flagged_version(chat):
+    card = await chat.send(post := chat.post("zorblax", id="m"))
+    for text in ("zorblax by the gymnasium", *(f"nothing {n}" for n in range(25))):
+        await chat.bot.receive(edited(post, text))
+    await chat.click(card, "Delete")
+    assert chat.service.actions == [("delete", "m")]
+    assert "gymnasium" in words(await chat.click(chat.cards[0], "Details"))
+
+
+@pytest.mark.parametrize("decision", ["Confirm", "Not harmful"])
+async def test_a_decided_case_does_not_cover_new_text(chat, decision):
+    await chat.click(await chat.send(post := chat.post("zorblax")), decision)
+    assert "Case #2" in words(await chat.send(edited(post, "zorblax, and see you at the gymnasium")))
+
+
+async def test_a_dismissed_report_shows_an_edit_and_does_not_swallow_the_next_report(chat):
+    await chat.bot.report(chat.caller(BOB), post := chat.post("see you"))
+    await chat.bot.idle()
+    await chat.click(chat.cards[0], "Not harmful")
+    await chat.send(post := edited(post, "see you behind the gymnasium"))
+    assert "gymnasium" in words(chat.cards[0])
+    await chat.bot.report(chat.caller(BOB), post)
+    assert "Case #2" in await chat.run("queue")
+
+
+async def test_a_quotation_edited_into_the_thing_itself_meets_the_rule(chat):
+    await chat.run("policy set drugs delete")
+    await chat.send(post := chat.post('bob said "zorblax" to me, can a mod help?', id="m"))
+    assert chat.service.actions == []
+    await chat.send(edited(post, "zorblax"))
+    assert chat.service.actions == [("delete", "m")]
+
+
+@pytest.mark.parametrize(("rule", "told"), [("delete", "Action: Delete"), ("timeout", "Delete, Timeout (1 hour)")])
+async def test_a_member_whom_a_rule_punishes_is_told_why_and_can_appeal(chat, rule, told):
+    await chat.run(f"policy set drugs {rule}")
+    await chat.say("zorblax here")
+    [(user, notice)] = chat.service.notices
+    assert user == "ann"
+    for part in ("zorblax here", "Reason: Drugs", told, "automatic rule"):
+        assert part in words(notice)
+    await chat.click(notice, "Appeal", ANN)
+    assert chat.cards[-1].title == "Appeal in case #1"
+
+
+async def test_a_member_is_told_of_many_deletions_once_and_of_nothing_that_failed(chat):
+    await chat.run("policy set drugs delete")
+    chat.service.failures["delete"] = [PlatformError("Missing Permissions")]
+    await chat.say("zorblax", BOB)
+    for number in range(3):
+        await chat.say(f"zorblax {number}")
+    assert [user for user, _ in chat.service.notices] == ["ann"]
+
+
+async def test_a_message_that_cannot_be_deleted_has_no_such_button_and_meets_no_such_rule(chat):
+    await chat.run("policy set drugs delete")
+    assert "Delete" not in buttons(await chat.say("zorblax", deletable=False))
+    assert (chat.service.actions, chat.service.notices) == ([], [])
+
+
+async def test_a_title_that_someone_else_rewrites_is_a_case_of_theirs(chat):
+    await chat.say("zorblax", ANN, id="title")
+    assert "@bob" in words(await chat.say("more zorblax", BOB, id="title", edited=True))
+    assert "more" not in words(chat.cards[0])

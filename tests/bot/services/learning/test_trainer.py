@@ -7,19 +7,10 @@ from concurrent.futures import BrokenExecutor
 
 import pytest
 
-from bot.chat import model_in_service, words
+from bot.chat import model_in_service, trade_talk, words
 from fakes.loopback import until
 from ingo_learning.workers import ProcessPool
 from ingo_lexicon.terms import Mode
-
-
-def trade_talk():
-    pick = random.Random(0).choice
-    offers = ["selling {} tonight dm me", "fresh {} in stock 20 a gram", "who sells {} need a gram", "got {} cheap, dm"]
-    talk = ["how was the {}", "i liked the {} a lot", "the {} starts at nine", "anyone up for the {} later"]
-    for n in range(600):
-        drug, pastime = pick(["zorblax", "zorblax", "quuxel"]), pick(["film", "match", "concert", "quiz", "lecture"])
-        yield f"user{n % 37}", pick(offers).format(drug) + f" {n}" if n % 8 == 0 else pick(talk).format(pastime)
 
 
 async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat):

@@ -33,3 +33,15 @@ async def test_automod_keywords_are_imported_with_their_exceptions(chat):
     assert "Drugs" in (await chat.say("zorblax")).title
     chat.service.able = frozenset()
     assert "only on Discord" in await chat.run("automod sync")
+
+
+async def test_an_import_takes_patterns_and_names_what_it_leaves_out(chat):
+    chat.service.rules = [
+        AutoModRule("theirs", (), ours=False, patterns=(r"qu+xel\d", r"(?<=a)b")),
+        AutoModRule("asleep", ("wibble",), ours=False, enabled=False),
+        AutoModRule("ingo 1", ("wobble",), ("zorblax museum",)),
+    ]
+    answer = await chat.run("automod import")
+    for part in ("2 new", "Skipped 1, which ingo cannot match: /(?<=a)b/", "1 rule that is switched off: asleep"):
+        assert part in answer
+    assert [bool(await chat.say(text)) for text in ("quuuxel7", "wibble", "wobble", "zorblax museum")] == [1, 0, 0, 0]
