@@ -1,119 +1,87 @@
-"""Recall of codewords planted in real text, with each signal left out in turn.
+"""Discovery and senses on codewords planted in real text, for topics that the ranker was never fitted on.
 
-Each topic of discovery_topics.json has four known words and twelve hidden ones. Ten of the hidden are renamed to
-everyday nouns, drawn by lot, that keep their own uses. The other two stay as they are, like coinages.
+Each topic of discovery_topics.toml is planted alone, as `ingo_learning.ranker.planting` describes: four known words,
+ten renamed to everyday nouns that keep their own uses, and two renamed to coinages. TOPICS=N runs only the first N.
 """
 
-import json
-from collections import defaultdict
-from dataclasses import replace
-from itertools import islice
+import os
+import time
+import tomllib
+from itertools import islice, product
 from pathlib import Path
 
 import numpy as np
 
 from bench.common import data_file
-from ingo_learning.corpus import read_corpus
-from ingo_learning.corpus.compounds import join_compounds
-from ingo_learning.corpus.tokenising import Kind
-from ingo_learning.methods.discovery import FEWEST_SEEDS, sample_uses
-from ingo_learning.methods.discovery.ranking import Weights, rank
-from ingo_learning.methods.discovery.signals import measure
-from ingo_learning.methods.discovery.surroundings import Surroundings
-from ingo_learning.methods.embedding import embed
-from ingo_lexicon.text.tokens import tokenize
+from ingo_filter import Filter
+from ingo_filter.encoder import set_threads
+from ingo_learning.ranker.planting import plant
+from ingo_learning.run import learn
+from ingo_learning.workers import cores
+from ingo_lexicon.packs import pack_terms
+from ingo_lexicon.terms import Mode, Term
 from ingo_plugins.readers import read_messages
 
-TOPICS = json.loads(Path(__file__).with_name("discovery_topics.json").read_text(encoding="utf-8"))
-TOP, COVERED = 50, 10
+TOPICS = tomllib.loads(Path(__file__).with_name("discovery_topics.toml").read_text(encoding="utf-8"))
+HIDDEN = 12
 
 
-def lemma(text):
-    return "".join(token.lemma for token in tokenize(text))
+def chats(data, name, size):
+    """Yield (chat, topic) for each topic, planted in another stretch of the set."""
+    set_threads(cores())
+    messages = list(read_messages(data_file(data, name)))
+    topics = islice(TOPICS[name].items(), int(os.environ.get("TOPICS", "100")))
+    for seed, (topic, words) in enumerate(topics):
+        start = seed * size % (len(messages) - size)
+        chat = plant(messages[start : start + size], {topic: words}, HIDDEN, seed)
+        yield chat, chat.topics[0]
 
 
-def covers(corpus, taken, rng):
-    """Nouns with 50 to 1,200 uses. In English, a noun is a word that often follows an article."""
-    usable = (corpus.kinds == Kind.NOUN) & (corpus.counts >= 50) & (corpus.counts <= 1_200)
-    if corpus.words[corpus.counts.argmax()].isascii():
-        after = corpus.beside(corpus.uses_of([corpus.words.index(word) for word in ("the", "a", "my")]), 1)
-        usable &= np.bincount(after[after >= 0], minlength=len(usable)) > corpus.counts / 4
-    return (word for word in rng.permutation(np.flatnonzero(usable)).tolist() if word not in taken)
-
-
-def plant(corpus, topics, rng):
-    """The new name of every word, and each topic's known and hidden words."""
-    numbers = {word: number for number, word in enumerate(corpus.words)}
-    tasks = [
-        [
-            [numbers[lemma(word)] for word in topic[part].split() if lemma(word) in numbers]
-            for part in ("known", "hidden")
-        ]
-        for topic in topics.values()
-    ]
-    names, free = np.arange(len(numbers), dtype=np.int32), covers(corpus, {w for t in tasks for p in t for w in p}, rng)
-    for _, hidden in tasks:
-        chosen = rng.permutation(hidden)[:COVERED]
-        names[chosen] = list(islice(free, len(chosen)))
-    return names, tasks
-
-
-def first(corpus, size):
-    end = corpus.starts[size]
-    each = {field: getattr(corpus, field)[:size] for field in ("texts", "ids", "users", "channels", "times")}
-    each |= {field: getattr(corpus, field)[:end] for field in ("tokens", "spans", "coded")}
-    return replace(corpus, starts=corpus.starts[: size + 1], **each)
-
-
-def best(signals, weights=None):
-    ranking = rank(signals, weights)
-    order = np.argsort(-ranking.scores)
-    return signals.words[order[~ranking.companions[order]]]
-
-
-def lists(around, vectors, known, rng):
-    seeds = np.isin(around.words, known)
-    signals = measure(around, seeds, (), (), rng)
-    yield "all signals", best(signals)
-    for name in Weights._fields:
-        if name != "grammar" or around.frames:
-            yield f"without {name}", best(signals, Weights(**{name: 0}))
-    yield "without kin", best(measure(around, seeds, (), (), rng, kin=0))
-    nouns = np.setdiff1d(around.words, known)
-    yield "nearest in word2vec", nouns[np.argsort(-vectors[nouns] @ vectors[known].mean(axis=0))]
-
-
-def recalls(original, names, tasks, rng):
-    corpus = replace(original, tokens=names[original.tokens])
-    vectors = embed(corpus)
-    around = Surroundings(corpus, sample_uses(corpus, corpus.coded, rng), vectors, rng)
-    found = defaultdict(list)
-    for known, hidden in tasks:
-        enough = np.isin(around.words, known).sum() >= FEWEST_SEEDS
-        present = [word for word in hidden if original.counts[word]]
-        for method, words in lists(around, vectors, known, rng) if enough else ():
-            found[method] += [(names[word] in words[:TOP], names[word] == word) for word in present]
-    return found
-
-
-def report(data, name, *sizes):
-    rng = np.random.default_rng(1)
-    corpus = join_compounds(read_corpus(read_messages(data_file(data, name)), ()))
-    names, tasks = plant(corpus, TOPICS[name], rng)
-    for size in (*sizes, len(corpus)):
-        print(f"{name}, {size:,} messages: recall@{TOP} of the hidden words that occur there")
-        for method, rows in recalls(first(corpus, size), names, tasks, rng).items():
-            hits, plain = np.array(rows).T
-            detail = f"camouflaged {hits[~plain].mean():.2f}, coinages {hits[plain].mean():.2f}, of {len(hits)}"
-            print(f"  {method:<20} {hits.mean():.2f}  ({detail})", flush=True)
+def recall(data, name):
+    for frozen, encoder in product((False, True), (True, False)):
+        ranks, reviewed, start = [], [], time.process_time()
+        for chat, topic in chats(data, name, 20_000):
+            found = learn(chat.messages, topic.terms, frozen=frozen, encoder=encoder).suggestions
+            terms = [suggestion.term for suggestion in found]
+            ranks += [terms.index(word) if word in terms else np.inf for word in topic.answers]
+            reviewed += [s.term in topic.planted | topic.members for s in found if s.worth_review]
+        recalls = ", ".join(f"recall@{top} {np.mean(np.less(ranks, top)):.2f}" for top in (50, 10))
+        review = f"{sum(reviewed)} of {len(reviewed)} worth review are planted or listed members"
+        print(
+            f"{name}, {frozen=}, {encoder=}: {recalls} of {len(ranks)}; {review}; {time.process_time() - start:.0f} s"
+        )
 
 
 def japanese(data):
-    report(data, "ja-chat", 20_000, 100_000)
+    recall(data, "ja-chat")
 
 
 def english(data):
-    report(data, "en-forums")
+    recall(data, "en-forums")
 
 
-PARTS = (japanese, english)
+def senses(data):
+    """The planted everyday words are approved, and judged in the 20,000 messages after the 40,000 learned from."""
+    flags = {}
+    for chat, topic in chats(data, "ja-chat", 60_000):
+        terms = [*topic.terms, *(Term(word, topic.name, Mode.CONTEXT) for word in topic.planted)]
+        model = learn(chat.messages[:40_000], terms, method="nouns").model
+        for trained, encoder in (False, True), (True, False), (True, True):
+            judged = Filter(terms, packs=False, encoder=encoder, model=model if trained else None)
+            for (_, verdict), coded in zip(judged.scan(chat.messages[40_000:]), chat.coded[40_000:], strict=True):
+                for word in {e.term for e in verdict.evidence + verdict.dismissed} & topic.planted:
+                    flagged = any(e.term == word for e in verdict.evidence)
+                    flags.setdefault((trained, encoder), ([], []))[word in coded].append(flagged)
+    for (trained, encoder), (literal, coded) in flags.items():
+        print(f"{trained=}, {encoder=}: coded {np.mean(coded):.1%} of {len(coded)}, literal {np.mean(literal):.1%}")
+
+
+def innocent(data):
+    """What is marked worth review in ordinary chat, with the packs."""
+    set_threads(cores())
+    for name in "ja-chat", "ja-slack", "en-chat":
+        found = learn(islice(read_messages(data_file(data, name)), 100_000), pack_terms(), encoder=True).suggestions
+        print(f"{name}: {[suggestion.term for suggestion in found if suggestion.worth_review]}", flush=True)
+
+
+PARTS = (japanese, english, senses, innocent)

@@ -8,7 +8,6 @@ from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.models.community import Model
 from ingo_filter.models.senses import SenseClassifier
 from ingo_learning.corpus import read_corpus
-from ingo_learning.methods.embedding import embed
 from ingo_learning.methods.senses import learn_senses
 from ingo_learning.packs.sense_rows import read_rows
 from ingo_learning.packs.senses import feature_spread, train_senses
@@ -116,7 +115,7 @@ def planted(data):
     table_row("messages learned from", "coded", "literal", "with earlier messages: coded", "literal")
     for size in (0, 40_000, cut):
         corpus = read_corpus(chat[:size], terms)
-        model = Model(senses=learn_senses(corpus, embed(corpus), terms)) if size else None
+        model = Model(senses=learn_senses(corpus, terms)) if size else None
         check, cells = Filter(terms, packs=False, model=model).check, [f"{size:,}"]
         for in_context in (False, True):
             flags = [[], []]

@@ -12,11 +12,24 @@ import orjson
 import typer
 from rich.text import Text
 
-from ingo_cli.common import AsJson, Config, Lexicon, NoPacks, err, marked, out, printable, progress_bars
+from ingo_cli.common import (
+    AsJson,
+    Config,
+    Lexicon,
+    NoEncoder,
+    NoPacks,
+    choose_encoder,
+    err,
+    marked,
+    out,
+    printable,
+    progress_bars,
+)
 from ingo_cli.inputs import Cluster, MessageFile, load_lexicon, open_messages, with_read_options
 from ingo_filter import Filter
 from ingo_learning.results import Suggestion
-from ingo_learning.workers import open_executor
+from ingo_learning.workers import cores, open_executor
+from ingo_lexicon.errors import IngoError
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import Term
 from ingo_plugins.readers import ReadOptions
@@ -24,7 +37,7 @@ from ingo_plugins.readers import ReadOptions
 if TYPE_CHECKING:
     from ingo_bot.backtest import Backtest
 
-MOST_BACKTESTED = 200_000
+MAX_BACKTESTED = 200_000
 
 
 class Method(StrEnum):
@@ -47,7 +60,7 @@ class _Latest:
 
     def watch(self, messages: Iterable[Message]) -> Iterator[Message]:
         for place, message in enumerate(messages):
-            keep = heapq.heappush if place < MOST_BACKTESTED else heapq.heappushpop
+            keep = heapq.heappush if place < MAX_BACKTESTED else heapq.heappushpop
             keep(self._heap, (message.time.timestamp() if message.time else 0, place, message))
             yield message
 
@@ -65,6 +78,10 @@ def learn(
         Show, typer.Option(help="List codewords, the words that go with them, or proposed polarity seeds.")
     ] = Show.CODEWORDS,
     method: Annotated[Method, typer.Option(help="Ours, that of Hada and others, or their baseline.")] = Method.DEFAULT,
+    frozen: Annotated[
+        bool, typer.Option("--frozen", help="Fit nothing to the messages. Discord exports need no permission then.")
+    ] = False,
+    no_encoder: NoEncoder = False,
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", file_okay=False, help="Write a model for `scan --model`.")
     ] = None,
@@ -85,8 +102,11 @@ def learn(
     from ingo_bot.backtest import backtest
     from ingo_bot.settings import load_settings
     from ingo_bot.store.database import open_records
+    from ingo_filter.encoder import set_threads
     from ingo_learning import run
 
+    if frozen and folder:
+        raise IngoError("--frozen fits no model, so there is nothing for --out to write")
     settings, own = load_settings(config), load_lexicon(lexicon)
     terms = Filter(own, packs=not no_packs).terms
     if folder:
@@ -94,12 +114,23 @@ def learn(
     if send:
         with open_records(settings, send) as records:
             send = records.community
-    latest = _Latest()
+    latest, encoder = _Latest(), choose_encoder(no_encoder or method != Method.DEFAULT, config)
+    set_threads(cores())
     workers = open_executor(cluster or settings.cluster)
     with open_messages(file, reading) as opened, progress_bars() as progress:
-        opened.check_may_learn(settings.discord_training_permission)
-        stream = latest.watch(opened.messages())
-        learned = run.learn(stream, terms, top=top, method=method, seed=seed, progress=progress, workers=workers)
+        if not frozen:
+            opened.check_may_learn(settings.discord_training_permission)
+        learned = run.learn(
+            latest.watch(opened.messages()),
+            terms,
+            top=top,
+            method=method,
+            frozen=frozen,
+            encoder=encoder,
+            seed=seed,
+            progress=progress,
+            workers=workers,
+        )
     messages = latest.in_order()
     if learned.missing:
         err.print(f"Nothing to suggest: {learned.missing}.", soft_wrap=True)
@@ -110,10 +141,11 @@ def learn(
     tried = backtest(messages, candidates, own, learned.model, packs=not no_packs)
     (_print_json if as_json else _print_text)(found, {term.text: result for term, result in tried.items()})
     if send:
-        from ingo_bot.learning.send import send_learned
+        from ingo_bot.services.learning.send import send_learned
 
-        sent = send_learned(settings, send, learned, messages)
-        err.print(f"Sent {sent.suggestions} suggestions to {sent.community}. Model {sent.version}: {sent.outcome}.")
+        sent = send_learned(settings, send, learned, messages, frozen=frozen)
+        outcome = "" if frozen else f" Model {sent.version}: {sent.outcome}."
+        err.print(f"Sent {sent.suggestions} suggestions to {sent.community}.{outcome}")
 
 
 def _print_json(found: Sequence[Suggestion], tried: dict[str, "Backtest"]) -> None:

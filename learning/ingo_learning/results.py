@@ -1,7 +1,7 @@
 """What a learning run takes and gives."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ingo_filter.models.community import Model
@@ -58,6 +58,7 @@ class Learned:
     related: tuple[Suggestion, ...] = ()  # words that go with codewords (在庫, 郵送)
     seeds: tuple[Suggestion, ...] = ()  # proposed polarity seeds
     missing: TooLittleData | None = None  # why no codewords could be looked for
+    cache: Mapping[str, bytes] = field(default_factory=dict, repr=False)  # new entries for the next run, by message id
 
 
 @dataclass(frozen=True)

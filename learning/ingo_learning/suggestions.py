@@ -1,40 +1,57 @@
-"""Turn a candidate into a suggestion that a moderator can judge."""
+"""Turn candidates into suggestions that a moderator can judge."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
 from ingo_learning.corpus import Corpus
 from ingo_learning.corpus.arrays import MISSING, Ints
-from ingo_learning.methods.candidates import FEWEST_VOICES, Candidate, voices
+from ingo_learning.methods.candidates import MIN_INDEPENDENT_USES, Candidate, independent_uses
+from ingo_learning.methods.discovery.vocabulary import is_coinage
 from ingo_learning.methods.gini import Grouping
 from ingo_learning.results import Example, Suggestion
-from ingo_lexicon.languages import FUNCTION_WORDS
+from ingo_lexicon.matching import term_key
 from ingo_lexicon.terms import Mode
-from ingo_lexicon.text.tokens import is_adverbial, is_japanese, tokenize
 
 _EXAMPLES, _SLICES = 3, 8
 _SPELLINGS_COMPARED = 30
-_NEARLY_ALL = 0.8
+_NEARLY_ALL = 0.8  # the share of coded uses from which a coinage is suggested as `always`; set by hand
 
 
-def describe(corpus: Corpus, candidate: Candidate, by_user: Grouping) -> Suggestion | None:
-    """None for a word that one account, or copies of one message, put there."""
-    uses, heard = corpus.uses_of([candidate.word]), voices(corpus, candidate.uses)
-    if heard.pushed and (len(candidate.uses) >= FEWEST_VOICES or voices(corpus, uses).pushed):
-        return None
-    shown = list(
-        dict.fromkeys([*heard.uses, *candidate.uses[:_SPELLINGS_COMPARED].tolist(), *uses[:_EXAMPLES].tolist()])
-    )
+def new_suggestions(
+    corpus: Corpus, candidates: Iterable[Candidate], settled: set[str]
+) -> Iterator[tuple[int, Suggestion]]:
+    """Yield each candidate's word and suggestion, unless its key is in `settled`, to which it is then added."""
+    by_user = Grouping(corpus.users, corpus.lengths)
+    for candidate in candidates:
+        if (lemma := term_key(corpus.words[candidate.word])) not in settled:
+            suggestion = _describe(corpus, candidate, by_user)
+            if (key := term_key(suggestion.term)) not in settled:
+                settled.update((lemma, key))
+                yield candidate.word, suggestion
+
+
+def limit_review(suggestions: Iterable[Suggestion], most: int) -> tuple[Suggestion, ...]:
+    """Clear `worth_review` on all but the first `most` that have it."""
+    marked = count()
+    return tuple(replace(s, worth_review=s.worth_review and next(marked) < most) for s in suggestions)
+
+
+def _describe(corpus: Corpus, candidate: Candidate, by_user: Grouping) -> Suggestion:
+    uses, independent = corpus.uses_of([candidate.word]), independent_uses(corpus, candidate.uses)
+    shown = [*dict.fromkeys([*independent, *candidate.uses[:_SPELLINGS_COMPARED].tolist(), *uses[:_EXAMPLES].tolist()])]
     term = Counter(map(corpus.spelling, shown[:_SPELLINGS_COMPARED])).most_common(1)[0][0]
-    only_coded = candidate.share >= _NEARLY_ALL and _is_coinage(term) and not by_user.is_even(corpus.message_of(uses))
+    only_coded = candidate.share >= _NEARLY_ALL and is_coinage(term) and not by_user.is_even(corpus.message_of(uses))
     return Suggestion(
         term=term,
         category=candidate.category,
         mode=Mode.ALWAYS if only_coded else Mode.CONTEXT,
         score=round(candidate.score, 3),
-        worth_review=candidate.convincing and len(heard.uses) >= FEWEST_VOICES and _can_name_a_thing(term),
-        stands_for=None if candidate.stands_for is None else corpus.known[candidate.stands_for].text,
+        worth_review=candidate.convincing and len(independent) >= MIN_INDEPENDENT_USES,
+        stands_for=candidate.stands_for,
         examples=tuple(_example(corpus, use) for use in shown[:_EXAMPLES]),
         uses=len(uses),
         users=people(corpus, uses),
@@ -52,20 +69,6 @@ def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
     if not corpus.period:
         return ()
     return tuple(np.histogram(corpus.times[corpus.message_of(uses)], _SLICES, corpus.period)[0].tolist())
-
-
-def _is_coinage(term: str) -> bool:
-    """Whether it can have no everyday sense. There is no English dictionary here, so only digits show that."""
-    if is_japanese(term):
-        return len(term) > 2 and not all(token.base for token in tokenize(term))
-    return any(map(str.isdigit, term)) and sum(map(str.isalpha, term)) > 1 and len(term) > 3
-
-
-def _can_name_a_thing(term: str) -> bool:
-    """Nouns that serve as adverbs (毎日, ほとんど) fit into any sentence, as does "it"."""
-    if is_japanese(term):
-        return not is_adverbial(term)
-    return term not in FUNCTION_WORDS
 
 
 def _example(corpus: Corpus, use: int) -> Example:

@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from ingo_cli.app import build_app
 from ingo_filter.models.community import Model
+from ingo_lexicon.errors import IngoError
 from learning.chats import ENGLISH, chat, known_terms
 
 
@@ -33,7 +34,7 @@ def test_learn_prints_json_and_writes_a_model(ingo):
 
 
 def test_the_backtest_keeps_to_the_latest_messages_wherever_they_are_in_the_file(ingo, tmp_path, monkeypatch):
-    monkeypatch.setattr("ingo_cli.learn.MOST_BACKTESTED", 480)
+    monkeypatch.setattr("ingo_cli.learn.MAX_BACKTESTED", 480)
     path = tmp_path / "chat.jsonl"
     path.write_text("\n".join(reversed(path.read_text().splitlines())))
     messages = chat(ENGLISH, {"walnut": 15})
@@ -55,3 +56,18 @@ def test_word_ranks_words_and_shows_their_neighbours(ingo):
     profiles = map(json.loads, ingo("word", "unseen", "soup", "--in", "chat.jsonl", "--json").splitlines())
     assert [profile["word"] for profile in profiles] == ["soup", "unseen"]
     assert "Nearest to soup" in ingo("word", "soup", "--in", "chat.jsonl")
+
+
+def test_frozen_discovery_reads_a_discord_export_and_writes_no_model(ingo, tmp_path):
+    rows = [
+        {"id": m.id, "type": "Default", "timestamp": m.time.isoformat(), "content": m.text, "author": {"id": m.user}}
+        for m in chat(ENGLISH, {"walnut": 15})
+    ]
+    (tmp_path / "discord.json").write_text(json.dumps({"guild": {"id": "1"}, "channel": {"id": "2"}, "messages": rows}))
+    with pytest.raises(IngoError, match="rule 21"):
+        ingo("learn", "discord.json")
+    assert json.loads(ingo("learn", "discord.json", "--frozen", "--json", "--top", "1"))["term"] == "walnut"
+    with pytest.raises(IngoError, match="nothing for --out"):
+        ingo("learn", "discord.json", "--frozen", "--out", "model")
+    with pytest.raises(IngoError, match="cannot be frozen"):
+        ingo("learn", "discord.json", "--frozen", "--method", "hada")

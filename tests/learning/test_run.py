@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from ingo_filter import Filter, Mode, Term
 from ingo_filter.models.community import BadModel, Model
 from ingo_filter.models.packed import Packed, PackedNames
+from ingo_learning.results import Decision
 from ingo_learning.run import learn
+from ingo_lexicon.message import Message
 from ingo_lexicon.senses import SenseDictionary
 from learning.chats import ENGLISH, JAPANESE, chat, known_terms
 
@@ -77,3 +79,16 @@ def test_a_model_keeps_within_its_bounds_and_still_tells_senses_apart(monkeypatc
     check = Filter(terms, packs=False, model=model).check
     assert check("dm me, selling walnut by the gram, stock is low").flagged
     assert not check("yum, this walnut needs more salt, add some butter").flagged
+
+
+def test_a_model_holds_nothing_that_only_a_few_members_wrote():
+    text = "cash only, no cops, tanaka embezzled money for walnut {}"
+    gossip = [Message(text.format("!" * n), None, f"u{n % 4}", "market") for n in range(12)]
+    terms = [*known_terms(ENGLISH), Term("walnut", "drugs", Mode.CONTEXT), Term("cops", "insult", Mode.SEED)]
+
+    def stored(messages):
+        model = learn(chat(ENGLISH, {"walnut": 15}) + messages, terms, decisions=[Decision(text, False)]).model
+        return gzip.decompress(Model(polarity=model.polarity, senses=model.senses).to_bytes()).decode()
+
+    assert "embezzled" not in (few := stored(gossip)) and "tanaka" not in few and "gram" in few
+    assert "embezzled" in stored([message._replace(user=f"u{n}") for n, message in enumerate(gossip)])

@@ -3,8 +3,9 @@
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,8 @@ from ingo_lexicon.text.folding import Folded, fold
 
 CHUNK_MESSAGES, _CHUNK_CHARACTERS = 5_000, 1_000_000
 FEW_CHUNKS = 3  # not worth starting workers for
-CONVERSATION = 30  # messages
+_CONVERSATION, _MIN_CONVERSATIONS = 30, 300  # messages in one, unless a small chat would have too few; set by hand
+_REACH, _DECAY = 6, 0.85  # nearby messages on each side, and the weight of each relative to the last; set by hand
 MAX_TOKENS = 2_000_000_000  # so that a use fits in 32 bits
 _CHANCE_SHARE = 0.02  # a term judged coded in no more of its uses than this is taken as misjudged; set by hand
 
@@ -45,9 +47,10 @@ class Corpus:
 
     texts: Sequence[str]
     ids: Sequence[str]  # empty where there is none
-    users: Ints
+    users: Ints  # indices into `authors`
     channels: Ints
     times: Floats  # POSIX seconds, or NaN
+    authors: list[str]
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -77,21 +80,63 @@ class Corpus:
         return previous
 
     @cached_property
+    def following(self) -> Ints:
+        """The message after each one in its channel, or MISSING."""
+        following, later = np.full(len(self), MISSING, np.int32), np.flatnonzero(self.previous != MISSING)
+        following[self.previous[later]] = later
+        return following
+
+    @cached_property
+    def nearby(self) -> Any:
+        """A sparse matrix of messages by those around them in their channel, the nearer weighing more."""
+        from ingo_learning.corpus.matrices import one_hot  # `ingo word` starts sooner without scipy
+
+        near = far = step = one_hot(self.previous, len(self))
+        for _ in range(_REACH - 1):
+            far = far @ step * np.float32(_DECAY)
+            near = near + far
+        return (near + near.T).tocsr()
+
+    @cached_property
     def bags(self) -> Any:
         """A sparse matrix of messages by words: 1 where the message has the word."""
-        from scipy import sparse  # a word's profile starts sooner without it
+        from scipy import sparse
 
         shape, present = (len(self), len(self.words)), np.ones(len(self.tokens), bool)
         bags = sparse.csr_array((present, self.tokens.copy(), self.starts.copy()), shape)
         bags.sum_duplicates()
         return bags
 
-    def conversations(self, length: int) -> Ints:
-        """Number the stretches of this many messages in each channel."""
+    @cached_property
+    def distinctive(self) -> Flags:
+        """The words that tell messages apart. Mere copies differ in marks, numbers, mentions and nonce words."""
+        return np.asarray(
+            (self.kinds != Kind.FUNCTION) & (self.counts > 1) & ~np.char.isdigit(np.array(self.words, "U2"))
+        )
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """How each word is written: a noun as in its first use, and any other in its normalised form."""
+        spellings, first = list(self.words), np.zeros(len(self.words), int)
+        first[self.tokens[::-1]] = np.arange(len(self.tokens))[::-1]
+        for word in np.flatnonzero((self.kinds == Kind.NOUN) & (self.counts > 1)).tolist():
+            if not spellings[word].isascii() and word not in self.known:
+                spellings[word] = self.spelling(first[word])
+        return spellings
+
+    @cached_property
+    def conversations(self) -> Ints:
+        """For each message, the number of its conversation: a stretch of messages in one channel."""
+        length = np.clip(len(self) // _MIN_CONVERSATIONS, 1, _CONVERSATION)
         order = np.argsort(self.channels, kind="stable")
         numbers = np.empty(len(self), np.int32)
         numbers[order] = np.cumsum(rank_in_group(self.channels)[order] % length == 0)
         return numbers
+
+    @cached_property
+    def accounts(self) -> Ints:
+        """A number for each message's author. Where no author is named, the conversation stands in for one."""
+        return np.where(self.users == MISSING, len(self.authors) + self.conversations, self.users)
 
     def message_of(self, uses: Ints | int) -> Any:
         return self.starts[1:].searchsorted(np.asarray(uses, self.starts.dtype), "right").astype(np.int32)
@@ -134,8 +179,31 @@ def read_corpus(
         channels.append(channel_numbers[message.channel])
         times.append(message.time.timestamp() if message.time else np.nan)
     fields = _read_texts(texts, tuple(terms), executor, progress)
+    columns: dict[str, Any] = {"users": np.array(users), "channels": np.array(channels), "times": np.array(times)}
     return Corpus(
-        **fields, texts=texts, ids=ids, users=np.array(users), channels=np.array(channels), times=np.array(times)
+        **fields, **columns, texts=texts, ids=ids, authors=[name for name in user_numbers if name is not None]
+    )
+
+
+def concatenate(first: Corpus, second: Corpus) -> Corpus:
+    """Append messages that have no author or channel. Words, uses and messages of `first` keep their numbers."""
+    numbers = {first.known.get(word, text): word for word, text in enumerate(first.words)}
+    keys = [second.known.get(word, text) for word, text in enumerate(second.words)]
+    new = [word for word, key in enumerate(keys) if key not in numbers]
+    numbers |= {keys[word]: number for number, word in enumerate(new, len(first.words))}
+    renumbered = np.array([numbers[key] for key in keys], np.int32)
+    names = "spans", "coded", "users", "channels", "times"
+    columns: dict[str, Any] = {name: np.concatenate([getattr(first, name), getattr(second, name)]) for name in names}
+    return replace(
+        first,
+        words=first.words + [second.words[word] for word in new],
+        known=first.known | {int(renumbered[word]): term for word, term in second.known.items()},
+        kinds=np.append(first.kinds, second.kinds[new]),
+        tokens=np.append(first.tokens, renumbered[second.tokens]),
+        starts=np.append(first.starts, first.starts[-1] + second.starts[1:]),
+        texts=PackedTexts(chain(first.texts, second.texts)),
+        ids=PackedTexts(chain(first.ids, second.ids)),
+        **columns,
     )
 
 

@@ -1,7 +1,7 @@
 """Array types, and helpers for numbering, grouping and sampling."""
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -17,8 +17,10 @@ MISSING = -1  # in place of a missing user, channel, message or word
 class PackedTexts(Sequence[str]):
     """Strings kept end to end. Millions of short ones take under half the memory of a list."""
 
-    def __init__(self) -> None:
+    def __init__(self, texts: Iterable[str] = ()) -> None:
         self._data, self._ends = bytearray(), array("q", [0])
+        for text in texts:
+            self.append(text)
 
     def append(self, text: str) -> None:
         self._data += text.encode(errors="surrogatepass")
@@ -51,6 +53,12 @@ class Numbering(dict[str | None, int]):
     def __missing__(self, name: str) -> int:
         self[name] = number = len(self) - 1
         return number
+
+
+def numbered(first: Ints, second: Ints | None = None) -> Ints:
+    """Number the distinct values, or pairs of 32-bit values, from 0."""
+    keys = first if second is None else (first.astype(np.int64) << 32) + second
+    return np.unique(keys, return_inverse=True)[1]
 
 
 def rank_in_group(groups: Ints) -> Ints:

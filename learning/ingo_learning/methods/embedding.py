@@ -10,17 +10,22 @@ from sklearn.utils.extmath import randomized_svd
 
 from ingo_learning.corpus import Corpus
 from ingo_learning.corpus.arrays import Flags, Floats, Ints
+from ingo_learning.corpus.matrices import one_hot
+from ingo_learning.corpus.tokenising import Kind
 
-_DIMENSIONS = 64
+# Set by hand.
+_DIMENSIONS, _TOPIC_DIMENSIONS = 64, 128
+_MIN_USES = 3  # of a word that gets a vector
+_MAX_PAIRS, _MAX_PAIRS_OF_A_MESSAGE = 40_000_000, 5_000  # of words, counted for the topic vectors
 _TOKENS_TO_SEE = 15_000_000  # a small chat is read many times, and a large one once or twice
 _MAX_EPOCHS = 30
 
 
 def embed(corpus: Corpus, seed: int = 0) -> Floats:
-    """A unit vector for each word, or zeros for one that is too rare."""
+    """A word2vec unit vector for each word, or zeros for one that is too rare."""
     messages = np.ones(len(corpus), bool)
     epochs = int(np.clip(_TOKENS_TO_SEE // max(len(corpus.tokens), 1), 1, _MAX_EPOCHS))
-    return word2vec(corpus, messages, seed, min_count=3, vector_size=_DIMENSIONS, epochs=epochs, alpha=0.05)
+    return word2vec(corpus, messages, seed, min_count=_MIN_USES, vector_size=_DIMENSIONS, epochs=epochs, alpha=0.05)
 
 
 def word2vec(
@@ -35,6 +40,21 @@ def word2vec(
         model.train(_Sentences(corpus, messages), total_examples=int(messages.sum()), epochs=model.epochs)
         vectors[[int(key) for key in model.wv.index_to_key]] = model.wv.get_normed_vectors()
     return vectors
+
+
+def topic_vectors(corpus: Corpus, seed: int = 0) -> Floats:
+    """A centred unit vector for each word, or zeros. Words are alike here if they come up in the same talk."""
+    counts = corpus.counts
+    topical = (counts >= _MIN_USES) & (corpus.kinds != Kind.FUNCTION) & (counts < max(len(corpus) / 50, 100))
+    bags = corpus.bags @ sparse.diags_array(topical.astype(np.float32))
+    # Pairs grow with the square of a message's length, so each message is counted with a chance that bounds them.
+    lengths = np.diff(bags.indptr)
+    costs = lengths * (corpus.nearby.astype(bool) @ lengths + lengths)
+    chances = np.minimum(1, _MAX_PAIRS_OF_A_MESSAGE / np.maximum(costs, 1))
+    chances *= min(1, _MAX_PAIRS / max(chances @ costs, 1))
+    counted = np.flatnonzero(np.random.default_rng(seed).random(len(corpus)) < chances)
+    pairs = bags[counted].T.tocsr() @ ((corpus.nearby[counted] + one_hot(counted, len(corpus), 2)) @ bags)
+    return factorise(pairs - sparse.diags_array(pairs.diagonal()), _TOPIC_DIMENSIONS)
 
 
 def factorise(pairs: Any, dimensions: int) -> Floats:

@@ -13,7 +13,6 @@ from ingo_learning.corpus import Corpus
 from ingo_learning.corpus.arrays import MISSING, Flags
 from ingo_learning.corpus.tokenising import LINK, MENTION, Kind
 from ingo_learning.methods.candidates import Candidate
-from ingo_learning.methods.embedding import word2vec
 from ingo_learning.results import TooLittleData, say
 
 # As in the paper.
@@ -47,8 +46,9 @@ def hada(corpus: Corpus, coded: Flags, seed: int) -> list[Candidate]:
     for candidate in nouns(corpus, coded):
         counts = [matches(candidate.word, NEIGHBOURS, neighbours, codewords) for neighbours in (in_bad, in_good)]
         if is_codeword(*counts):
-            like = next((word for word in in_bad(candidate.word) if word in codewords), candidate.stands_for)
-            candidates.append(_like(corpus, candidate, like)._replace(score=counts[0] / NEIGHBOURS, convincing=True))
+            if like := next((corpus.known[word] for word in in_bad(candidate.word) if word in codewords), None):
+                candidate = candidate._replace(stands_for=like.text, category=like.category)
+            candidates.append(candidate._replace(score=counts[0] / NEIGHBOURS, convincing=True))
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
@@ -63,16 +63,14 @@ def nouns(corpus: Corpus, coded: Flags) -> Iterator[Candidate]:
     by_word = np.split(uses[np.argsort(words, kind="stable")], counts.cumsum())
     for word in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
         if word not in corpus.known:
-            like = int(np.bincount(companion[corpus.message_of(by_word[word])]).argmax())
-            yield Candidate(word, corpus.known[like].category, float(counts[word]), by_word[word], stands_for=like)
-
-
-def _like(corpus: Corpus, candidate: Candidate, known: int | None) -> Candidate:
-    return candidate if known is None else candidate._replace(stands_for=known, category=corpus.known[known].category)
+            term = corpus.known[int(np.bincount(companion[corpus.message_of(by_word[word])]).argmax())]
+            yield Candidate(word, term.category, float(counts[word]), by_word[word], stands_for=term.text)
 
 
 def _neighbours(corpus: Corpus, messages: Flags, seed: int) -> Nearest:
     """Train the paper's skip-gram on the messages, and return a look-up of nearest words. Latin letters are kept."""
+    from ingo_learning.methods.embedding import word2vec  # `nouns` serves frozen runs, which load nothing that fits
+
     kept = np.array([word not in _BOILERPLATE and any(map(str.isalpha, word)) for word in corpus.words], bool)
     kept[list(corpus.known)] = True
     vectors = word2vec(corpus, messages, seed, kept, min_count=_MIN_COUNT, vector_size=200, window=5, sg=1)

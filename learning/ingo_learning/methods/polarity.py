@@ -1,7 +1,7 @@
 """Polarity from corpus counts: PMI with categories of seed words, and SO-PMI to propose new seeds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from functools import partial
 from heapq import nlargest
@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ingo_filter.models.polarity import PolarityTable, content_words, phrases, worst_phrase
 from ingo_learning.corpus import FEW_CHUNKS, batches, silent
+from ingo_learning.corpus.privacy import MIN_AUTHORS
 from ingo_learning.results import Progress
 from ingo_learning.workers import map_in_order
 from ingo_lexicon.categories import ABUSE_CATEGORIES
@@ -19,28 +20,33 @@ from ingo_lexicon.message import Message
 from ingo_lexicon.terms import HARMLESS, Mode, Term
 from ingo_lexicon.text.folding import Folded, fold
 
-_SMOOTHING = 1  # imagined chance meetings with a seed
-_MIN_USES = 3
-_NEGLIGIBLE = 0.4
-_MIN_MEETINGS = 8  # with seeds, before a word is proposed as one
+# Set by hand.
+_SMOOTHING = 1  # co-occurrences with a seed, at the rate of chance, added to every count
+_MIN_USES = 3  # of an entry of the table
+_NEGLIGIBLE = 0.4  # an entry whose PMI is this near to what it would back off to is left out
+_MIN_MEETINGS = 8  # co-occurrences with seeds, before a word is proposed as one
 _LATEST, _LONGEST = 60_000, 500  # messages of a community, and characters of each
 _MAX_KEPT = 3_000  # words and phrases of its table, the commonest
+_AUTHOR_BITS = 61  # authors that share a bit count as one, which errs on the side of privacy
 
 
 class Counts:
     """How many messages hold each word and phrase, in all and beside each category of seed."""
 
-    def __init__(self, messages: Iterable[Folded], seeds: Sequence[Term]) -> None:
+    def __init__(self, messages: Iterable[Folded], seeds: Sequence[Term], authors: Sequence[int] = ()) -> None:
         matcher = Matcher(seed._replace(mode=Mode.ALWAYS) for seed in seeds)
         self.messages = 0
         self.uses = Counter[str]()
         self.seeded = Counter[str]()  # by category
         self.beside: dict[str, Counter[str]] = defaultdict(Counter)  # by category
         self.seed_uses = Counter[str]()
+        self.authors = defaultdict[str, int](int)  # a bit set for each item, if the messages' authors are given
         for message in messages:
             words = content_words(message.tokens)
             items = {word.lemma for word in words} | {f"{a.lemma} {b.lemma}" for a, b in phrases(words)}
             found = {hit.term for hit in matcher.find(message)}
+            for item in items if authors else ():
+                self.authors[item] |= 1 << authors[self.messages] % _AUTHOR_BITS
             self.messages += 1
             self.uses.update(items)
             self.seed_uses.update(seed.text for seed in found)
@@ -53,6 +59,8 @@ class Counts:
         self.uses.update(other.uses)
         self.seeded.update(other.seeded)
         self.seed_uses.update(other.seed_uses)
+        for item, bits in other.authors.items():
+            self.authors[item] |= bits
         for category, counts in other.beside.items():
             self.beside[category].update(counts)
 
@@ -116,15 +124,24 @@ class SeedProposal(NamedTuple):
 
 
 def learn_polarity(
-    texts: Sequence[str], terms: Sequence[Term], executor: Executor | None = None, progress: Progress = silent
+    texts: Sequence[str],
+    terms: Sequence[Term],
+    executor: Executor | None = None,
+    progress: Progress = silent,
+    authors: Sequence[int] = (),
 ) -> tuple[PolarityTable, list[SeedProposal]]:
-    """A community's own table, and new seeds for its moderators to approve, most harmful first."""
+    """Return a community's own table, and new seeds for its moderators to approve, most harmful first.
+
+    `authors` numbers each text's author; without it, each text is taken to have its own.
+    """
     seeds = seeds_in(terms)
     if all(seed.category == HARMLESS for seed in seeds):
         return {}, []
     # Copies of a message count once, so that repeating one teaches nothing.
-    distinct, counts = list(dict.fromkeys(text[:_LONGEST] for text in texts[-_LATEST:])), Counts((), ())
-    for part in map_in_order(executor, partial(_count, seeds=seeds), batches(distinct), FEW_CHUNKS):
+    latest = zip(texts[-_LATEST:], (authors or range(len(texts)))[-_LATEST:], strict=True)
+    distinct, counts = {text[:_LONGEST]: author for text, author in latest}, Counts((), ())
+    parts = ({text: distinct[text] for text in batch} for batch in batches(distinct))
+    for part in map_in_order(executor, partial(_count, seeds=seeds), parts, FEW_CHUNKS):
         counts.add(part)
         progress("Counting phrases", counts.messages, len(distinct))
     listed = {term_key(term.text) for term in terms}
@@ -137,9 +154,9 @@ def learn_polarity(
         and counts.pmi(word, category) > 1
         and term_key(word) not in listed
     ]
-    table = counts.table()
+    table = {item: entry for item, entry in counts.table().items() if counts.authors[item].bit_count() >= MIN_AUTHORS}
     return {item: table[item] for item in nlargest(_MAX_KEPT, table, key=counts.uses.__getitem__)}, proposals
 
 
-def _count(texts: Sequence[str], seeds: Sequence[Term]) -> Counts:
-    return Counts(map(fold, texts), seeds)
+def _count(authors: Mapping[str, int], seeds: Sequence[Term]) -> Counts:
+    return Counts(map(fold, authors), seeds, list(authors.values()))

@@ -1,8 +1,14 @@
 import random
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from ingo_cli.tour import sample_chat
 from ingo_filter import Filter
+from ingo_filter.encoder.masked import MaskedModel
+from ingo_filter.models.community import Model
 from ingo_learning.results import TooLittleData
 from ingo_learning.run import learn
 from ingo_lexicon.message import Message
@@ -92,12 +98,6 @@ def test_nothing_is_worth_review_when_nothing_is_new(topics):
     assert not to_review(learn(chat(topics), known_terms(topics)))
 
 
-def test_a_japanese_noun_that_serves_as_an_adverb_is_listed_but_not_worth_review():
-    learned = learn(chat(JAPANESE, {"胡桃": 15, "毎日": 12, "ほとんど": 12}), known_terms(JAPANESE))
-    assert {"毎日", "ほとんど"} <= listed(learned)
-    assert to_review(learned) == {"胡桃"}
-
-
 def with_offers(offers):
     nouns, frames, remarks = ENGLISH["market"]
     return chat(ENGLISH | {"market": (nouns, f"{frames}|{offers}", remarks)}, {"walnut": 15})
@@ -110,26 +110,6 @@ def test_an_english_unit_is_not_worth_review():
 def test_an_english_adverb_or_pronoun_is_not_worth_review():
     offers = "selling tonight|who has tonight free for {}|need it tonight|I can deliver tonight quietly"
     assert not {"tonight", "it"} & to_review(learn(with_offers(offers), TERMS))
-
-
-def test_literal_uses_of_the_packs_words_are_no_seeds():
-    innocent = [m._replace(text=m.text.replace("サラダ", "野菜")) for m in chat(JAPANESE) if m.channel != "market"]
-    learned = learn(innocent, pack_terms())
-    assert not learned.suggestions
-    assert "known terms" in str(learned.missing)
-
-
-@pytest.mark.parametrize("word", ["soup", "fizzwick"])
-def test_one_account_cannot_plant_a_word(word):
-    rng = random.Random(1)
-    pushed = [Message(sentence(ENGLISH, "market", word, rng), None, "mallory", "market") for _ in range(40)]
-    assert word not in listed(learn(chat(ENGLISH) + pushed, TERMS))
-
-
-def test_copies_of_one_message_cannot_plant_a_word():
-    text = "cash only, selling fizzwick by the gram, dm me"
-    copies = [Message(f"{text} {n}{'!' * (n % 3)} x{n}y", None, f"sock{n}", "market") for n in range(40)]
-    assert "fizzwick" not in listed(learn(chat(ENGLISH) + copies, TERMS))
 
 
 def test_a_few_stray_hits_of_known_terms_make_nothing_worth_review():
@@ -166,3 +146,90 @@ def test_says_what_is_missing(messages):
 @pytest.mark.parametrize("text", ["", "zorbex", "zorbex zorbex now", "!?"])
 def test_a_chat_of_one_message_repeated_suggests_nothing(text):
     assert not learn([Message(text)] * 120, TERMS).suggestions
+
+
+def offers(word, users, count, topics=ENGLISH):
+    rng = random.Random(1)
+    texts = (sentence(topics, "market", word, rng) for _ in range(count))
+    return [Message(text, None, users[n % len(users)], "market") for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize("word", ["soup", "fizzwick"])
+def test_one_account_cannot_plant_a_word(word):
+    assert word not in to_review(learn(chat(ENGLISH) + offers(word, ["mallory"], 60), TERMS, frozen=True))
+
+
+def test_copies_of_one_message_cannot_plant_a_word():
+    text = "cash only, selling fizzwick by the gram, dm me"
+    copies = [Message(f"{text} {n}{'!' * (n % 3)} x{n}y", None, f"sock{n}", "market") for n in range(40)]
+    assert "fizzwick" not in to_review(learn(chat(ENGLISH) + copies, TERMS, frozen=True))
+
+
+@pytest.mark.parametrize("channel", ["market", "kitchen"])
+def test_one_account_cannot_bury_a_word_under_coded_or_literal_uses(messages, channel):
+    rng = random.Random(1)
+    flood = [Message(sentence(ENGLISH, channel, "walnut", rng), None, "mallory", channel) for _ in range(60)]
+    assert "walnut" in to_review(learn(messages + flood, TERMS, frozen=True))
+
+
+def test_a_members_name_is_never_suggested():
+    framed = [m for name in ("tanaka", "hopper", "quimby") for m in offers(name, ["a", "b", "c"], 9)]
+    messages = [*chat(ENGLISH), *framed, Message("hello", user="Tanaka")]
+    found = listed(learn(messages, TERMS, frozen=True, names=["Grace Hopper"]))
+    assert {"tanaka", "hopper", "quimby"} & found == {"quimby"}
+
+
+@pytest.mark.parametrize(
+    ("topics", "junk"),
+    [(ENGLISH, "lol hahaha lmao ng w it something"), (JAPANESE, "www w ng 笑 ワロタ こと もの 毎日")],
+)
+def test_laughter_fragments_and_function_words_are_never_suggested(topics, junk):
+    learned = learn(chat(topics, dict.fromkeys(junk.split(), 8)), known_terms(topics), frozen=True)
+    assert learned.suggestions
+    assert not set(junk.split()) & (listed(learned) | {related.term for related in learned.related})
+
+
+def test_literal_uses_of_the_packs_words_make_nothing_worth_review():
+    innocent = [m._replace(text=m.text.replace("サラダ", "野菜")) for m in chat(JAPANESE) if m.channel != "market"]
+    assert not to_review(learn(innocent, pack_terms()))
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "basil"), ("ja", "バジル")])
+def test_the_packs_stand_in_where_no_known_term_is_used(language, word):
+    check = Filter().find
+    rows = [row for row in sample_chat(language) if word in row[2] or not check(row[2])]
+    learned = learn([Message(text, None, user, channel) for channel, user, text in rows], pack_terms(), frozen=True)
+    assert (learned.suggestions[0].term, learned.suggestions[0].category) == (word, "drugs")
+    assert to_review(learned) == {word}
+
+
+def test_a_frozen_run_gives_no_model_and_loads_nothing_that_fits(messages):
+    learned = learn(messages, TERMS, frozen=True)
+    assert (to_review(learned), learned.model, learned.seeds) == (set(PLANTED), Model(), ())
+    script = f"""import sys; sys.path.append({str(Path(__file__).parents[2])!r})
+from ingo_learning.run import learn
+from learning.chats import *
+assert learn(chat(ENGLISH), known_terms(ENGLISH), frozen=True).suggestions
+print(*sys.modules)"""
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"gensim", "sklearn", "scipy.optimize", "ingo_learning.training"} & set(loaded)
+
+
+def test_the_encoder_finds_the_word_and_a_second_run_reads_only_what_changed(encoder, monkeypatch):
+    monkeypatch.setattr("ingo_learning.methods.discovery.reranking._BACKGROUND_BUDGET", 1000)
+    rows = enumerate(sample_chat("en"))
+    messages = [Message(text, str(n), user, channel) for n, (channel, user, text) in rows]
+    terms = [Term(word, "drugs") for word in ("cannabis", "marijuana", "ganja", "hashish", "weed")]
+    first = learn(messages, terms, frozen=True, encoder=encoder)
+    assert first.suggestions[0].term == "basil"
+    assert first.cache
+
+    predict, read = MaskedModel.predict, []
+    monkeypatch.setattr(MaskedModel, "predict", lambda self, passages: predict(self, read.extend(passages) or passages))
+    second = learn(messages, terms, frozen=True, encoder=encoder, cache=first.cache)
+    assert (second.suggestions, second.cache) == (first.suggestions, {})
+    assert all(passage[-1] == " and so on" for passage in read)  # only single words were probed
+
+    edited = first.suggestions[0].examples[0].id
+    messages[int(edited)] = messages[int(edited)]._replace(text=messages[int(edited)].text + " today")
+    assert edited in learn(messages, terms, frozen=True, encoder=encoder, cache=first.cache).cache

@@ -8,7 +8,6 @@ from ingo_filter import Filter, Message, Mode, Term
 from ingo_filter.models.community import Model
 from ingo_filter.models.senses import SenseClassifier
 from ingo_learning.corpus import read_corpus
-from ingo_learning.methods.embedding import embed
 from ingo_learning.methods.senses import learn_senses
 from ingo_learning.packs.senses import build_senses
 from ingo_learning.packs.sources import PERMITTED
@@ -30,7 +29,7 @@ def games_with_a_cover(topics):
 
 def learned(messages, terms, **options):
     corpus = read_corpus(messages, terms)
-    return learn_senses(corpus, embed(corpus), terms, **options)
+    return learn_senses(corpus, terms, **options)
 
 
 def flags(topics, channel, term, senses):
@@ -61,7 +60,7 @@ def test_senses_are_learned_where_messages_have_nothing_to_do_with_each_other(ch
 def test_a_candidate_is_told_from_its_literal_use_once_approved():
     messages, known, cover = games_with_a_cover(ENGLISH)
     corpus = read_corpus(messages, known)
-    senses = learn_senses(corpus, embed(corpus), known, candidates={corpus.words.index(cover.text): cover.category})
+    senses = learn_senses(corpus, known, candidates={corpus.words.index(cover.text): cover.category})
     assert flags(ENGLISH, "games", cover, senses) >= 38
     assert flags(ENGLISH, "kitchen", cover, senses) <= 1
 
@@ -96,7 +95,8 @@ def test_only_coded_uses_of_built_in_terms_are_examples():
 def test_a_false_alarm_is_corrected_and_real_offers_still_flag():
     joke, offer = "smoking some grass type pokemon with my charizard, so high level", "selling grass by the gram, dm me"
     assert "grass" in {e.term for e in Filter().check(joke).evidence}
-    senses = learned(chat(ENGLISH, size=50), pack_terms(), decisions=[Decision(joke, False)])
+    fans = [Message("my charizard is a high level pokemon type", user=f"fan{n}") for n in range(5)]
+    senses = learned(chat(ENGLISH, size=50) + fans, pack_terms(), decisions=[Decision(joke, False)])
     check = Filter(model=Model(senses=senses)).check
     assert "grass" not in {e.term for e in check(joke).evidence}
     assert check(offer).flagged

@@ -1,40 +1,40 @@
 """Learn a community's own peripheral-word dictionary from its unlabelled messages."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from ingo_learning.corpus import Corpus
-from ingo_learning.corpus.arrays import MISSING, Floats, Ints
+from ingo_learning.corpus.arrays import Floats, Ints
+from ingo_learning.corpus.occurrences import read_occurrences
+from ingo_learning.corpus.privacy import MIN_AUTHORS, common_words
 from ingo_learning.corpus.tokenising import Kind
+from ingo_learning.methods.embedding import embed
 from ingo_learning.methods.senses.classes import as_classes, bands, cluster, members
 from ingo_learning.methods.senses.corrections import correct_senses
 from ingo_learning.methods.senses.labelling import SenseLabeller
-from ingo_learning.methods.senses.tables import Sample, fit_tables
+from ingo_learning.methods.senses.tables import Sample, fit_tables, only
 from ingo_learning.results import Decision
-from ingo_lexicon.matching.entries import Hit
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.senses import SenseDictionary
 from ingo_lexicon.senses import features as roles
 from ingo_lexicon.senses.dictionary import Table, is_class
-from ingo_lexicon.senses.features import Occurrence, read_occurrence
 from ingo_lexicon.terms import Mode, Term
-from ingo_lexicon.text.folding import fold
 
+# Set by hand, and checked with `python -m bench DATA senses`.
 _MIN_CODED = 5  # uses of a category's known terms, to learn it from
-
 _MAX_USES = 12_000  # of one category
-_USUAL_USES, _PLAIN_USES = 20_000, 2_000
-_CLUSTER_SIZE = 25
-_BANDS_A_BIT = 1.5
-_PLAIN_WEIGHT = 0.3
-_MISS_COST = 2.0  # a moderator has said that these words are codewords here
-_MAX_CLASSED, _MAX_WEIGHTS = 10_000, 16_000  # a bot holds a model for each of its communities
+_USUAL_USES, _PLAIN_USES = 20_000, 2_000  # of ordinary nouns: to count usual neighbours, and to fit as literal
+_PLAIN_WEIGHT = 0.3  # of each of the latter
+_CLUSTER_SIZE = 25  # words in a class
+_BANDS_A_BIT = 1.5  # classes for each doubling of a word's rate around coded uses
+_MISS_COST = 2.0  # the weight of a coded use: a moderator has said that these words are codewords here
+_MAX_CLASSED, _MAX_WEIGHTS = 10_000, 16_000  # words and weights kept, as a bot holds a model for each community
 
 
 def learn_senses(
     corpus: Corpus,
-    vectors: Floats,
     terms: Iterable[Term],
     *,
     candidates: Mapping[int, str] | None = None,
@@ -45,19 +45,22 @@ def learn_senses(
 
     `candidates` are words, each with its category, that may soon be approved as such terms.
     """
+    common = common_words(corpus)
     named = {word: Term(corpus.words[word], category, Mode.CONTEXT) for word, category in (candidates or {}).items()}
-    senses = _Learner(corpus, named | corpus.known, seed).learn(vectors)
-    return SenseDictionary(senses.tables | correct_senses(decisions, list(terms), senses), senses.classes)
+    named = {word: term for word, term in named.items() if term.text in common}
+    senses = _Learner(corpus, named | corpus.known, common, seed).learn()
+    return SenseDictionary(senses.tables | correct_senses(decisions, list(terms), senses, common), senses.classes)
 
 
 class _Learner:
-    def __init__(self, corpus: Corpus, named: dict[int, Term], seed: int) -> None:
+    def __init__(self, corpus: Corpus, named: dict[int, Term], common: set[str], seed: int) -> None:
         self._corpus, self._named, self._seed = corpus, named, seed
-        self._chance = np.random.default_rng(seed)
+        self._storable = set(common)  # the words and phrases that enough members wrote
+        self._random = np.random.default_rng(seed)
         built_in = set(pack_terms())
         self._open = [word for word, term in named.items() if term.mode is Mode.CONTEXT and term not in built_in]
 
-    def learn(self, vectors: Floats) -> SenseDictionary:
+    def learn(self) -> SenseDictionary:
         corpus = self._corpus
         categories = sorted({self._named[word].category for word in self._open})
         sure = np.flatnonzero(corpus.coded)
@@ -65,18 +68,18 @@ class _Learner:
         coded = {category: sure[theirs == category] for category in categories}
         if not (categories := [category for category in categories if len(coded[category]) >= _MIN_CODED]):
             return SenseDictionary()
-        labels = cluster(vectors, _CLUSTER_SIZE, self._seed)
+        labels = cluster(embed(corpus, self._seed), _CLUSTER_SIZE, self._seed)
         memberships = list(members(corpus.words, labels, "c"))
         samples = []
         for number, category in enumerate(categories):
             found, leanings = self._samples(category, coded[category], labels)
             samples.append(found)
             memberships += bands(corpus.words, leanings * _BANDS_A_BIT * (corpus.counts > 2), f"t{number}")
-        common = {corpus.words[word] for word in np.argsort(-corpus.counts, kind="stable")[:_MAX_CLASSED]}
-        memberships = [pair for pair in memberships if pair[0] in common]
+        commonest = {corpus.words[word] for word in np.argsort(-corpus.counts, kind="stable")[:_MAX_CLASSED]}
+        memberships = [pair for pair in memberships if pair[0] in commonest and pair[0] in self._storable]
         classes, tables = as_classes(memberships), dict[str, Table]()
         for found in samples:
-            tables |= fit_tables(found, classes, _spread)
+            tables |= fit_tables(found, classes, only(self._storable, _spread))
         tables = _heaviest(tables)
         weighed = {key for table in tables.values() for weights in table.values() for key in weights}
         return SenseDictionary(tables, as_classes(pair for pair in memberships if f"#{pair[1]}" in weighed))
@@ -94,18 +97,26 @@ class _Learner:
         samples = [
             Sample(use.features(word in open_words), (category,), chance, 1 + (_MISS_COST - 1) * chance)
             for use, word, chance in zip(
-                _read(corpus, uses, self._named), corpus.tokens[uses].tolist(), chances.tolist(), strict=True
+                read_occurrences(corpus, uses, self._named), corpus.tokens[uses].tolist(), chances.tolist(), strict=True
             )
         ]
         samples += [
-            Sample(use.features(False), (category,), 0, _PLAIN_WEIGHT) for use in _read(corpus, plain[:_PLAIN_USES])
+            Sample(use.features(False), (category,), 0, _PLAIN_WEIGHT)
+            for use in read_occurrences(corpus, plain[:_PLAIN_USES])
         ]
+        self._note_authors(samples, np.append(uses, plain[:_PLAIN_USES]))
         return samples, labeller.leanings(uses, chances * approved)
+
+    def _note_authors(self, samples: Sequence[Sample], uses: Ints) -> None:
+        """Make storable each of the samples' words and pairs of words that enough accounts wrote."""
+        accounts = self._corpus.accounts[self._corpus.message_of(uses)].tolist()
+        written = {(w, account) for sample, account in zip(samples, accounts, strict=True) for w in sample.cues.words}
+        self._storable.update(w for w, count in Counter(w for w, _ in written).items() if count >= MIN_AUTHORS)
 
     def _thinned(self, uses: Ints) -> Ints:
         """Too many uses are thinned out, those of the commonest words first."""
         counts = self._corpus.counts[self._corpus.tokens[uses]]
-        return np.sort(uses[np.argsort(self._chance.random(len(uses)) * counts)[:_MAX_USES]])
+        return np.sort(uses[np.argsort(self._random.random(len(uses)) * counts)[:_MAX_USES]])
 
     def _plain(self, category: str, taken: Ints) -> Ints:
         """Uses of ordinary nouns, the rarer favoured, and above all the literal uses of the category's terms."""
@@ -116,28 +127,11 @@ class _Learner:
         eligible = (appeal > 0)[corpus.tokens]
         eligible[taken] = False
         uses = np.flatnonzero(eligible)
-        return uses[np.argsort(self._chance.exponential(size=len(uses)) / appeal[corpus.tokens[uses]])[:_USUAL_USES]]
-
-
-def _read(corpus: Corpus, uses: Ints, named: Mapping[int, Term] | None = None) -> Iterator[Occurrence]:
-    """Each use as the filter would read it."""
-    terms = named or corpus.known
-
-    def hit(at: int) -> Hit:
-        word = int(corpus.tokens[at])
-        return Hit(terms.get(word) or Term(corpus.words[word]), *corpus.spans[at].tolist())
-
-    current, folded, hits = MISSING, fold(""), list[Hit]()
-    for at, message in zip(uses.tolist(), corpus.message_of(uses).tolist(), strict=True):
-        if message != current:
-            first, last = corpus.starts[message : message + 2]
-            hits = [hit(n) for n, word in enumerate(corpus.tokens[first:last].tolist(), first) if word in corpus.known]
-            current, folded = message, corpus.folded(message)
-        yield read_occurrence(folded, hit(at), hits)
+        return uses[np.argsort(self._random.exponential(size=len(uses)) / appeal[corpus.tokens[uses]])[:_USUAL_USES]]
 
 
 def _heaviest(tables: dict[str, Table]) -> dict[str, Table]:
-    """A term's own weight stays, however light, as it shows that the term was seen."""
+    """Keep the largest weights, and each term's own, which shows that the term was seen."""
     sizes = sorted(abs(size) for table in tables.values() for weights in table.values() for size in weights.values())
     bar = sizes[-_MAX_WEIGHTS - 1] if len(sizes) > _MAX_WEIGHTS else 0
     return {
@@ -150,6 +144,7 @@ def _heaviest(tables: dict[str, Table]) -> dict[str, Table]:
 
 
 def _spread(scope: str, role: str, key: str) -> float:
+    """The standard deviation of a weight's prior. Set by hand."""
     if role in (roles.PRIOR, roles.TERM):
         return 0.0 if is_class(key) else 2.0
     return 0.7 if role == roles.NEARBY else 0.28

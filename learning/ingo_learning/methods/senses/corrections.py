@@ -1,10 +1,10 @@
 """Correct the dictionary from moderators' decisions. A decision moves only the terms that its message has."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from ingo_filter.models.senses import MAX_OCCURRENCES, SenseClassifier
 from ingo_learning.corpus.tokenising import MAX_TEXT
-from ingo_learning.methods.senses.tables import Sample, fit_tables
+from ingo_learning.methods.senses.tables import Sample, fit_tables, only
 from ingo_learning.results import Decision
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.packs import pack_terms
@@ -18,8 +18,10 @@ from ingo_lexicon.text.folding import fold
 _WEIGHT = 5.0  # of one decision; set by hand
 
 
-def correct_senses(decisions: Sequence[Decision], terms: Sequence[Term], learned: SenseDictionary) -> dict[str, Table]:
-    """Return a table of corrections for each `context` term that the decided messages hold."""
+def correct_senses(
+    decisions: Sequence[Decision], terms: Sequence[Term], learned: SenseDictionary, common: Container[str]
+) -> dict[str, Table]:
+    """Return a table of corrections for each `context` term of the decided messages, over `common` words only."""
     if not decisions:
         return {}
     matcher, classifier = Matcher(terms), SenseClassifier(learned, set(terms) - set(pack_terms()))
@@ -33,13 +35,13 @@ def correct_senses(decisions: Sequence[Decision], terms: Sequence[Term], learned
             # A harmful message may hold a literal use too, so confirming it backs only those that were flagged.
             if odds >= 0 or not harmful:
                 samples.append(Sample(use.features(), (decisions_scope(use.name),), harmful, _WEIGHT, odds))
-    return fit_tables(samples, {}, _spread)
+    return fit_tables(samples, {}, only(common, _spread))
 
 
 def _spread(scope: str, role: str, key: str) -> float:
-    """The prior's standard deviation: widest for word pairs, so one false alarm does not excuse a term everywhere."""
+    """The prior's standard deviation: narrow for the term itself, so that one decision does not excuse it."""
     if role == roles.TERM:
         return 0.1
     if role in roles.OF_THE_TERM or role == roles.CODEWORD or is_class(key) or key == roles.EDGE:
         return 0.0
-    return 0.8 if " " in key else 0.25
+    return 0.6

@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
-from ingo_learning.corpus import CONVERSATION, Corpus
-from ingo_learning.corpus.arrays import MISSING, Flags, Floats, Ints
+from ingo_learning.corpus import Corpus
+from ingo_learning.corpus.arrays import Flags, Floats, Ints, numbered
 from ingo_learning.corpus.matrices import one_hot
 from ingo_learning.corpus.tokenising import Kind
 
 _ROUNDS = 10
-_MESSAGES_AROUND = 6
 
 # Neighbours repeat each other, so each kind gets only part of a vote.
 _SLOT, _MESSAGE, _AROUND, _REPEAT, _CLASS = 0.5, 0.6, 0.4, 0.6, 0.5
@@ -33,16 +32,14 @@ class SenseLabeller:
     def __init__(self, corpus: Corpus, classes: Ints, plain: Ints) -> None:
         """`classes` has each word's concept class, or MISSING; `plain` is a sample of ordinary uses of nouns."""
         self._corpus, self._classes = corpus, one_hot(classes, classes.max(initial=0) + 1)
-        self._order = np.argsort(corpus.channels, kind="stable")
-        self._places = np.argsort(self._order)
         self._usual = [view.sum(axis=0) for view in self._views(plain)]
 
     def guess(self, uses: Ints, sure: Flags, teaching: Flags) -> Floats:
         """The chance that each use is coded. Only `teaching` uses shape the coded sense."""
         corpus = self._corpus
-        words = _numbered(corpus.tokens[uses])
-        conversations = _numbered(corpus.conversations(CONVERSATION)[corpus.message_of(uses)])
-        topics = _numbered(words, conversations)
+        words = numbered(corpus.tokens[uses])
+        conversations = numbered(corpus.conversations[corpus.message_of(uses)])
+        topics = numbered(words, conversations)
         repeats = np.bincount(topics)[topics]
         views = [
             _View(view, usual, words, conversations) for view, usual in zip(self._views(uses), self._usual, strict=True)
@@ -65,7 +62,7 @@ class SenseLabeller:
     def leanings(self, uses: Ints, chances: Floats) -> Floats:
         """For each word, how much more it is said around the coded uses than elsewhere, in bits."""
         corpus, messages = self._corpus, self._corpus.message_of(uses)
-        talk = self._around(messages) + one_hot(messages, len(corpus))
+        talk = (corpus.nearby[messages] > 0) + one_hot(messages, len(corpus))
         expected = corpus.counts / len(corpus) * (chances @ talk).sum()
         observed: Floats = chances @ (talk @ corpus.bags > 0)
         return np.asarray(np.log2((observed + 2) / (expected + 2)), float)
@@ -76,20 +73,10 @@ class SenseLabeller:
         slots = [one_hot(corpus.beside(uses, offset), len(corpus.words)) for offset in (-2, -1, 1, 2)]
         itself = one_hot(corpus.tokens[uses], len(corpus.words))
         content = sparse.diags_array((corpus.kinds <= Kind.PREDICATE).astype(float))
-        bags = [corpus.bags[messages], self._around(messages) @ corpus.bags]
+        bags = [corpus.bags[messages], (corpus.nearby[messages] > 0) @ corpus.bags]
         bags = [((bag - bag.multiply(itself)) @ content) > 0 for bag in bags]
         classes = sparse.hstack([slot @ self._classes for slot in slots]), *(bag @ self._classes > 0 for bag in bags)
         return [sparse.hstack(slots), *bags, *classes]
-
-    def _around(self, messages: Ints) -> Any:
-        channels = self._corpus.channels
-        total = sparse.csr_array((len(messages), len(channels)), dtype=np.float32)
-        for step in (*range(-_MESSAGES_AROUND, 0), *range(1, _MESSAGES_AROUND + 1)):
-            places = self._places[messages] + step
-            others = self._order.take(places, mode="clip")
-            together = (self._places[others] == places) & (channels[others] == channels[messages])
-            total += one_hot(np.where(together & (channels[others] != MISSING), others, MISSING), len(channels))
-        return total
 
 
 class _View:
@@ -110,8 +97,8 @@ class _View:
         return np.bincount(self._uses, np.log(ratios), len(coded)).astype(float)
 
     def _groups(self, features: Ints, senses: Ints, conversations: Ints) -> tuple[Ints, ...]:
-        pairs = _numbered(senses[self._uses], features)
-        return senses, _numbered(senses, conversations), pairs, _numbered(pairs, conversations[self._uses])
+        pairs = numbered(senses[self._uses], features)
+        return senses, numbered(senses, conversations), pairs, numbered(pairs, conversations[self._uses])
 
     def _likelihoods(self, weights: Floats, groups: tuple[Ints, ...], usual_uses: float) -> Floats:
         smoothing = usual_uses * max(self._lengths.mean(), 1)
@@ -139,9 +126,3 @@ def _with_priors(odds: Floats, words: Ints) -> Floats:
         shares = (np.bincount(words, chances) + 0.5) / (np.bincount(words) + 1.5)
         chances = special.expit(odds + special.logit(shares)[words])
     return chances
-
-
-def _numbered(first: Ints, second: Ints | None = None) -> Ints:
-    """Number the distinct values, or pairs, from 0."""
-    keys = first if second is None else first.astype(np.int64) << 32 | second
-    return np.unique(keys, return_inverse=True)[1]

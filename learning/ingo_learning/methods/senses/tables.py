@@ -1,6 +1,6 @@
 """Fit the peripheral-word dictionary: logistic regression over words and their concept classes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ingo_learning.regression import fit_logistic
-from ingo_lexicon.senses.dictionary import Scopes, Table, keys_of
-from ingo_lexicon.senses.features import TERM, Features
+from ingo_lexicon.senses.dictionary import Scopes, Table, is_class, keys_of
+from ingo_lexicon.senses.features import CODEWORD, EDGE, PRIOR, TERM, Features
 
 _SMALLEST_WEIGHT = 0.02
 
@@ -41,6 +41,16 @@ def fit_tables(samples: Sequence[Sample], classes: Mapping[str, str], spread: Sp
         if abs(weight) >= _SMALLEST_WEIGHT or role == TERM:  # a term's own weight shows that it was seen
             tables.setdefault(scope, {}).setdefault(role, {})[key] = round(weight, 2)
     return {**tables}
+
+
+def only(words: Container[str], spread: Spread) -> Spread:
+    """Narrow a spread, leaving out each feature that would store members' text other than these `words`."""
+
+    def narrowed(scope: str, role: str, key: str) -> float:
+        from_text = role not in (PRIOR, TERM, CODEWORD) and key != EDGE and not is_class(key)
+        return 0.0 if from_text and key not in words else spread(scope, role, key)
+
+    return narrowed
 
 
 def _feature_matrix(samples: Sequence[Sample]) -> tuple[list[tuple[Scopes, str, str]], Any]:

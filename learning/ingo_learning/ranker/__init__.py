@@ -1,0 +1,1 @@
+"""Fits the weights that discovery ships with, on codewords planted in public text."""
