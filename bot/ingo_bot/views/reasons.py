@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ingo_bot.cards import Card, Field, Quote
+from ingo_bot.domain.case import WELFARE
 from ingo_bot.views.parts import QUOTED_CHARACTERS, quote, shorten
 from ingo_bot.wording import Wording
 from ingo_filter.verdict import Evidence, Verdict
@@ -49,7 +50,9 @@ def reasons(evidence: Sequence[Evidence], say: Wording, *, flagged: bool = True)
     findings = [finding for _, found in shown for finding in found]
     offer = [say("why.offer")] if flagged and any(finding.offer for finding in findings) else []
     common = say("gap").join([*offer, *_clues(findings, say)])
-    return "\n".join([*(_line(key, found, say) for key, found in shown), common]).strip()
+    stances = [finding.stance for finding in findings if finding.category != WELFARE]
+    indirect = say.name("stance", stances[0]) if flagged and stances and all(stances) else ""
+    return "\n".join(filter(None, [*(_line(key, found, say) for key, found in shown), indirect, common]))
 
 
 def _informative(evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -70,6 +73,8 @@ def _lies_in(finding: Evidence, other: Evidence) -> bool:
 def _key(finding: Evidence, flagged: bool) -> str:
     if not flagged:
         return "short_term" if finding.term else "short_score"
+    if finding.category == WELFARE and finding.signal in _LEARNED:
+        return "distress"
     if not finding.term:
         return finding.signal if finding.signal in _LEARNED + _CHECKS else "plugin"
     if finding.signal != "sense":

@@ -39,3 +39,8 @@ async def test_the_time_zone_is_a_setting_and_does_not_follow_the_language(chat)
     await chat.run("setup en timezone:america/new_york")
     assert "2029-12-31 19:09 EST" in words(await chat.say("zorblax"))
     assert "no time zone" in await chat.run("setup timezone:../etc/passwd")
+
+
+async def test_a_card_says_when_the_words_seem_not_to_be_the_writers_own(chat):
+    assert "so no rule acts on it" in words(await chat.say('bob said "zorblax" to me, can a mod help?'))
+    assert "so no rule acts on it" not in words(await chat.say("zorblax"))
