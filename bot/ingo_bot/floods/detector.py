@@ -18,9 +18,9 @@ REPEATS = {Substance.LONG: (4, 60), Substance.SHORT: (5, 30), Substance.STOCK: (
 CROSSPOST_CHANNELS, CROSSPOST_SECONDS = 3, 60
 MENTIONS, MENTION_SECONDS = 15, 60
 # Set by hand: what one account adds towards a raid. In a calm channel, RAID_WEIGHT takes 4 new accounts, 6 unknown
-# ones, 8 established members or 25 regulars.
+# ones, 7 established members or 25 regulars.
 RAID_WEIGHT = 100
-WEIGHTS = {Standing.NEW: 25, Standing.UNKNOWN: 17, Standing.ESTABLISHED: 13, Standing.REGULAR: 4}
+WEIGHTS = {Standing.NEW: 25, Standing.UNKNOWN: 17, Standing.ESTABLISHED: 15, Standing.REGULAR: 4}
 SAME_ATTACK_SECONDS = 60  # set by hand: new accounts that flood this soon after one another share an incident
 
 

@@ -157,7 +157,7 @@ def test_a_feed_may_repeat_itself_but_not_ping_everybody(room):
 
 
 @pytest.mark.parametrize("text", [ADVERT, ADVERT_JA])
-@pytest.mark.parametrize(("account", "needed"), [(new, 4), (undated, 6), (old, 8)])
+@pytest.mark.parametrize(("account", "needed"), [(new, 4), (undated, 6), (old, 7)])
 def test_the_newer_the_accounts_the_sooner_it_is_a_raid(room, text, account, needed):
     found = [len(room.say(f"{text} {n}q", account(n))) for n in range(12)]
     assert found == [0] * (needed - 1) + [needed] + [1] * (12 - needed)
