@@ -3,6 +3,7 @@
 The detector's constants were chosen with `floods.tuning`, which uses the training rows and other seeds.
 """
 
+import asyncio
 import random
 import re
 import string
@@ -10,8 +11,11 @@ import time
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bench.common import all_rows, table_row
+from bot.chat import Chat, FullService
 from ingo_bot.events import Member, Post
 from ingo_bot.floods.detector import FloodDetector
 
@@ -170,4 +174,30 @@ def held_out(data):
     report(data, ("all", "test"), seed=1)
 
 
-PARTS = [tuning, held_out]
+async def raid_and_ban(accounts):
+    """CPU milliseconds for each account: to store and show a raid, and then to ban them all."""
+    with TemporaryDirectory() as folder:
+        chat = await Chat(Path(folder), FullService()).start()
+        await chat.run("setup")
+        start, chance = time.process_time(), random.Random(0)
+        for n in range(accounts):
+            author = account(f"raider{n}", MANY_ACCOUNTS["new accounts"], chat.clock())
+            await chat.bot.receive(chat.post(reworded(TEXTS["en"][2], chance), author))
+        await chat.bot.idle()
+        shown = time.process_time()
+        while card := next(
+            (card for card in chat.cards if card.title.startswith("Raid") and card.tone == "danger"), None
+        ):
+            await chat.click(await chat.click(card, "Ban all"), "Yes, ban")
+        spent = (shown - start, time.process_time() - shown)
+        await chat.stop()
+    return len(chat.cards), len(chat.service.actions), *(f"{seconds / accounts * 1000:.1f}" for seconds in spent)
+
+
+def large_raids(data):
+    table_row("Accounts", "Cards", "Bans", "CPU ms an account to show", "To ban")
+    for accounts in (50, 1000):
+        table_row(accounts, *asyncio.run(raid_and_ban(accounts)))
+
+
+PARTS = [tuning, held_out, large_raids]

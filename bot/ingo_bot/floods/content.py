@@ -84,9 +84,9 @@ def invites_in(post: Post) -> list[str]:
     return _INVITE.findall(text) if "/" in text else []
 
 
-def quotation_marks(text: str) -> set[str]:
+def quotation_marks(text: str) -> frozenset[str]:
     """The punctuation and words in it with which people quote spam, ask about it or warn of it."""
-    return set(_QUOTING.findall(text.lower()))
+    return frozenset(_QUOTING.findall(text.lower()))
 
 
 def _letters(text: str) -> int:

@@ -21,6 +21,7 @@ MENTIONS, MENTION_SECONDS = 15, 60
 # ones, 7 established members or 25 regulars.
 RAID_WEIGHT = 100
 WEIGHTS = {Standing.NEW: 25, Standing.UNKNOWN: 17, Standing.ESTABLISHED: 15, Standing.REGULAR: 4}
+QUOTING_SHARE = 0.2  # set by hand: a quotation mark that more of a raid's accounts use is part of its own text
 SAME_ATTACK_SECONDS = 60  # set by hand: new accounts that flood this soon after one another share an incident
 
 
@@ -99,23 +100,19 @@ class FloodDetector:
             yield Sign.REPEAT, copies
 
     def _raid(self, entry: Entry, cluster: Cluster) -> list[Entry]:
-        """The messages that a raid gains by this one: all of them when it first weighs enough.
-
-        Someone who quotes its text to ask or to warn is no part of it.
-        """
+        """The messages of a cluster that make up a raid, once it weighs enough."""
         if not self._weight(entry):
             return []
-        if cluster.raid_marks is None:
-            accounts = {other.post.author.id: other for other in cluster.entries if self._weight(other)}.values()
+        weighty = list(filter(self._weight, cluster.entries))
+        accounts = {other.post.author.id: other for other in weighty}.values()
+        if not cluster.raid:
             if sum(map(self._weight, accounts)) < RAID_WEIGHT * self.baseline.busyness(entry.post.channel):
                 return []
-            marks = Counter(mark for other in accounts for mark in quotation_marks(other.post.text))
-            cluster.raid_marks = {mark for mark, count in marks.items() if count > 1}
-            cluster.spares_members = 2 * sum(map(self._is_stranger, accounts)) > len(accounts)
-            gained = list(filter(self._weight, cluster.entries))
-        else:
-            gained = [entry]
-        unquoted = (other for other in gained if quotation_marks(other.post.text) <= cluster.raid_marks)
+            cluster.raid, cluster.spares_members = True, 2 * sum(map(self._is_stranger, accounts)) > len(accounts)
+        # Whoever adds a mark that the raiders do not use is quoting them, to ask or to warn.
+        uses = Counter(mark for other in accounts for mark in other.marks)
+        usual = {mark for mark, count in uses.items() if count > max(1, QUOTING_SHARE * len(accounts))}
+        unquoted = (other for other in weighty if not other.incident and other.marks <= usual)
         return [other for other in unquoted if self._is_stranger(other) or not cluster.spares_members]
 
     def _weight(self, entry: Entry) -> float:
@@ -123,6 +120,7 @@ class FloodDetector:
         if entry.weight is None:
             standing, substance = self._standing(entry), substance_of(entry.features)
             counts = substance is Substance.LONG or (substance is Substance.SHORT and standing is Standing.NEW)
+            entry.marks = quotation_marks(entry.post.text)
             entry.weight = WEIGHTS[standing] if counts and not entry.post.author.automated else 0
         return entry.weight
 

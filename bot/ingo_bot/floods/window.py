@@ -19,7 +19,7 @@ class Cluster:
 
     entries: deque["Entry"] = field(default_factory=lambda: deque(maxlen=MOST_IN_CLUSTER))
     incident: str = ""
-    raid_marks: set[str] | None = None  # once it is a raid: the `quotation_marks` of its own text
+    raid: bool = False
     spares_members: bool = False  # strangers make up the raid, so a known member who repeats it is no part of it
 
 
@@ -32,6 +32,7 @@ class Entry:
     weight: float | None = None  # towards a raid; worked out when first needed
     incident: str = ""
     signs: tuple[Sign, ...] = ()  # that put it in the incident
+    marks: frozenset[str] = frozenset()  # its `quotation_marks`; worked out with its weight
     invites_elsewhere: bool = False
 
 

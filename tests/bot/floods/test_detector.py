@@ -195,6 +195,12 @@ def test_those_who_mock_a_raid_or_warn_of_it_are_no_part_of_it(room):
     assert room.accounts == {f"new{n}" for n in range(5)}
 
 
+def test_a_raids_own_wording_is_not_taken_for_a_warning(room):
+    for n in range(12):
+        room.say(f"{ADVERT}, {'mods' if n < 5 else 'admins'} can do nothing", new(n))
+    assert (len(room.accounts), room.incidents) == (12, 1)
+
+
 def test_new_accounts_that_flood_together_share_an_incident_and_a_member_has_their_own(room):
     for n in range(5):
         room.say("abcde"[n], new(n), mentions=20)
