@@ -14,7 +14,7 @@ from ingo_bot.platform import InviteLookup, PlatformError
 from ingo_bot.recent import Recent
 from ingo_bot.services.cases.workflow import Draft
 from ingo_bot.services.community import Community
-from ingo_bot.services.intake.screening import draft_case, requests_for
+from ingo_bot.services.intake.screening import combined, draft_case, requests_for
 from ingo_lexicon.terms import Severity
 
 # All set by hand.
@@ -87,11 +87,9 @@ def _draft_flood(community: Community, hit: Hit, found: Draft | None) -> Draft:
     if found:
         case = found.case.model_copy(update={"also": (*found.case.also, SPAM)})
     else:
-        text = "\n".join(filter(None, (post.text, *post.extras)))
-        # Its findings are given only so that an address or a key is masked.
-        case = draft_case(
-            community, post, text, verdicts[0].evidence, kind="flood", category=SPAM, also=(), terms=(), excuses=()
-        )
+        # Its findings are kept so that an address or a key is masked.
+        text, evidence = combined(community, post, verdicts, every_extra=True)
+        case = draft_case(community, post, text, evidence, kind="flood", category=SPAM, also=(), terms=(), excuses=())
     words = " ".join((post.text, *post.extras, *post.attachments)).casefold().split()
     excuse = key.fingerprint("excuse", SPAM, *words) if _NOT_OF_THE_TEXT.isdisjoint(hit.signs) else None
     fields = {

@@ -35,7 +35,7 @@ def screen_message(
     community: Community, post: Post, lines: Sequence[Line], verdicts: Sequence[Verdict]
 ) -> Draft | None:
     """The draft of a message, given the verdicts on `requests_for` it. An edit always has one, flagged or not."""
-    text, evidence = _combined(community, post, verdicts)
+    text, evidence = combined(community, post, verdicts)
     kind = "edit" if post.edited else "message"
     if evidence := _unexcused(community, text, evidence):
         case = draft_case(community, post, text, _with_own_clues(evidence, post, context(lines)), kind=kind)
@@ -61,7 +61,7 @@ def screen_name(community: Community, post: Post) -> Draft | None:
 
 
 def draft_report(community: Community, post: Post, verdicts: Sequence[Verdict], reporter: str) -> Draft:
-    text, evidence = _combined(community, post, verdicts, every_extra=True)
+    text, evidence = combined(community, post, verdicts, every_extra=True)
     case = draft_case(community, post, text, evidence, kind="report", reporters=(reporter,), created=community.now())
     return Draft(case)
 
@@ -97,7 +97,7 @@ def draft_case(community: Community, post: Post, text: str, evidence: Sequence[E
     return Case.model_validate(usual | fields)
 
 
-def _combined(
+def combined(
     community: Community, post: Post, verdicts: Sequence[Verdict], *, every_extra: bool = False
 ) -> tuple[str, Sequence[Evidence]]:
     """The typed text followed by each flagged extra, and the evidence with its spans in that."""

@@ -126,6 +126,21 @@ async def test_the_rule_for_a_word_still_applies_inside_a_flood_and_only_to_that
     assert (len(full.cards), done(full, "delete")) == (1, ["5", "7"])
 
 
+async def test_a_repeated_call_for_help_is_no_flood(full):
+    await full.run("add quuxel welfare")
+    await full.run("policy set spam timeout")
+    await flood(full, text="quuxel, could somebody please talk to me tonight")
+    assert not any("Flood" in card.title or "Ban" in buttons(card) for card in full.cards)
+    assert not full.service.actions
+
+
+async def test_an_incidents_card_masks_what_a_privacy_card_would(full):
+    await full.run("add quuxel privacy")
+    await flood(full, text="", extras=("quuxel lives at 4821 Example Street, pass it on",))
+    assert "Flood" in full.cards[-1].title
+    assert not any("4821" in words(card) for card in full.cards)
+
+
 async def test_a_routed_category_keeps_its_own_card(full):
     full.service.readers["legal"] = {"admin"}
     await full.run("route #legal drugs")
