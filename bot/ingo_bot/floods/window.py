@@ -1,6 +1,6 @@
 """The last few minutes of a community's messages, by author and by wording."""
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 
 from ingo_bot.events import Post
@@ -11,6 +11,7 @@ from ingo_bot.floods.similarity import Features, is_near_copy
 WINDOW_SECONDS = 180
 MOST_MESSAGES = 3_000
 MOST_BY_AUTHOR, MOST_IN_CLUSTER = 12, 100  # that a new message is judged with
+MOST_TOKENS_NEEDED = 3
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +51,9 @@ class Window:
         entries, tokens = self._entries, entry.features.tokens
         while entries and (entry.time - entries[0].time > WINDOW_SECONDS or len(entries) >= MOST_MESSAGES):
             self._drop(entries.popleft())
-        candidates = set(map(self._latest_with.get, tokens))
+        # In a long message, one or two tokens in common are chance, and comparing each such message takes time.
+        fewest = 1 if entry.features.media else min(1 + len(tokens) // 8, MOST_TOKENS_NEEDED)
+        candidates = [other for other, count in Counter(map(self._latest_with.get, tokens)).items() if count >= fewest]
         if copies := [other for other in candidates if other and is_near_copy(entry.features, other.features)]:
             _join(entry, sorted(copies, key=lambda other: (other.time, other.post.id)))
         entries.append(entry)
