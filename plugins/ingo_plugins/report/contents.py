@@ -71,7 +71,7 @@ class Report:
     flags: Sequence[Flag] = ()
     notes: Sequence[str] = ()  # on what was skipped in reading the file
     candidates: Sequence[Candidate] = ()
-    no_candidates: Literal["none", "skipped", "discord", "not_collecting", "too_little"] = "none"  # and why
+    no_candidates: Literal["none", "skipped", "not_collecting", "too_little"] = "none"  # and why
     runs: Sequence[Run] = ()  # newest first
     live_version: int | None = None
     anonymous: bool = False

@@ -124,11 +124,16 @@ def _suggest(
 ) -> None:
     from ingo_learning.run import learn
 
-    if not may_fit:
-        report.no_candidates = "discord"
-        return
     try:
-        learned = learn(corpus, spec.build().terms, workers=nullcontext(executor), progress=progress)
+        learned = learn(
+            corpus,
+            spec.build().terms,
+            frozen=not may_fit,
+            encoder=spec.encoder,
+            names=report.names.values(),
+            workers=nullcontext(executor),
+            progress=progress,
+        )
     except TooLittleData:
         report.no_candidates = "too_little"
     else:

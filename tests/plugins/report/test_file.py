@@ -1,6 +1,7 @@
 import json
 import re
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -8,10 +9,11 @@ from files.commands import ingo
 from files.exports import discord
 from ingo_cli.tour import sample_chat
 from ingo_filter import Evidence, Verdict
-from ingo_plugins.readers import ReadOptions
+from ingo_learning import run
+from ingo_plugins.readers import ReadOptions, open_file
 from ingo_plugins.readers.records import to_records
-from ingo_plugins.report.file import FlagCollector
-from ingo_plugins.scanning import Judged
+from ingo_plugins.report.file import FlagCollector, report_file
+from ingo_plugins.scanning import FilterSpec, Judged
 from plugins.report.browser import said
 
 
@@ -91,9 +93,14 @@ def test_a_file_with_no_known_term_is_not_called_free_of_codewords(tmp_path):
     assert "too few messages with known codewords" in (tmp_path / "ingo-report.html").read_text("utf-8")
 
 
-def test_a_discord_export_is_scanned_but_not_learned_from(tmp_path):
-    ingo("report", "-", stdin=json.dumps(discord("hello")).encode(), cwd=tmp_path)
-    assert "Discord forbids training" in (tmp_path / "ingo-report.html").read_text("utf-8")
+@pytest.mark.parametrize("permitted", [False, True])
+def test_nothing_is_fitted_to_a_discord_export_without_permission(tmp_path, monkeypatch, permitted):
+    monkeypatch.setattr(run, "learn", learn := Mock(wraps=run.learn))
+    (tmp_path / "export.json").write_text(json.dumps(discord("hello")))
+    with open_file(tmp_path / "export.json") as file:
+        spec = FilterSpec.of(packs=False)
+        report_file(file, spec, suggest=True, discord_permitted=permitted, executor=None, progress=Mock())
+    assert learn.call_args.kwargs["frozen"] is not permitted
 
 
 def test_the_input_cannot_be_overwritten(tmp_path):
