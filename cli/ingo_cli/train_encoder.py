@@ -20,7 +20,7 @@ def train_encoder(
     training: Annotated[
         Path, typer.Option(metavar="DIR", help="The examples and labels.", exists=True, file_okay=False)
     ] = Path("learning/training"),
-    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Rounds in all, of about two minutes each.")] = 26,
+    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Rounds in all, of a few minutes each.")] = 20,
     base: Annotated[
         Path | None, typer.Option(metavar="DIR", help="XLM-R's files, instead of downloading them.", file_okay=False)
     ] = None,

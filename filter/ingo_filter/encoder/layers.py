@@ -15,7 +15,7 @@ from ingo_filter.encoder.files import reading
 from ingo_filter.encoder.weights import Array
 
 LOADING = RLock()  # held while anything is loaded, so that threads share one copy
-_BATCH_TOKENS = 256  # larger batches are no faster
+_BATCH_TOKENS = 256  # set by hand
 
 _threads = 1
 

@@ -14,7 +14,7 @@ from ingo_filter.encoder.weights import Adapter, Array
 from ingo_learning.encoder.batches import losses
 from ingo_learning.packs.labelled import Row
 
-_FALSE_ALARM_COST = 1.5  # against 1 for a miss; chosen on the validation rows
+_FALSE_ALARM_COST = 1.5  # against 1 for a miss; set by hand
 _FULL_WEIGHT = 4  # lighter rows are sampled in proportion, to save time; set by hand
 
 

@@ -40,7 +40,7 @@ class Network(nn.Module):
 
     def __init__(self, checkpoint: Checkpoint, categories: int) -> None:
         super().__init__()
-        # Twice as fast where the processor has it, and many times slower where it does not.
+        # Faster only where the processor has instructions for it.
         dtype = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
         self._words = torch.tensor(checkpoint.words(), dtype=dtype)
         self._input = {name: torch.tensor(array, dtype=dtype) for name, array in checkpoint.input().items()}

@@ -16,7 +16,7 @@ from ingo_learning.encoder.trainer import Trainer
 from ingo_learning.packs.labelled import Row
 from ingo_learning.results import Progress
 
-ROUND_TOKENS = 100_000  # about two minutes on one core
+ROUND_TOKENS = 100_000  # two or three minutes on one core
 
 
 def train_adapter(

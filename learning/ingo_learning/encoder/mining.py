@@ -1,4 +1,4 @@
-"""Scores unlabelled text with the encoder, to distil it into the quick model and to find false alarms."""
+"""Finds unlabelled public chat that the encoder flags, so that its false alarms can be labelled."""
 
 import random
 from collections.abc import Iterator
@@ -14,16 +14,15 @@ from ingo_learning.packs.sources import model_labels, public_rows
 _SUSPICIOUS_SHARE = 0.6  # set by hand; the other rows are drawn at random
 
 
-class Scored(NamedTuple):
+class Flagged(NamedTuple):
     source: str
     id: str
     text: str
-    probabilities: dict[str, float]  # by category
-    random: bool  # whether it was drawn at random from the less suspicious rows
+    category: str
 
 
-def teacher_scores(data: Path, training: Path, language: str, classifier: Classifier, count: int) -> Iterator[Scored]:
-    """Score `count` of the permitted rows that have no label, favouring those that a bag of tokens suspects."""
+def flagged_rows(data: Path, training: Path, language: str, classifier: Classifier, count: int) -> Iterator[Flagged]:
+    """Score `count` rows that have no label, favouring those that a bag of tokens suspects, and yield the flagged."""
     pool = {}
     for name in MODEL_LABELLED[language]:
         labels = model_labels(training, name)
@@ -38,5 +37,6 @@ def teacher_scores(data: Path, training: Path, language: str, classifier: Classi
     suspicious = round(count * _SUSPICIOUS_SHARE)
     rest = ranked[suspicious:]
     chosen = ranked[:suspicious] + random.Random(0).sample(rest, min(count - suspicious, len(rest)))
-    for at, (text, scores) in enumerate(zip(chosen, classifier.predict(chosen).tolist(), strict=True)):
-        yield Scored(*pool[text], dict(zip(classifier.categories, scores, strict=True)), at >= suspicious)
+    for text, scores in zip(chosen, classifier.predict(chosen), strict=True):
+        if scores.max() >= 0.5:
+            yield Flagged(*pool[text], classifier.categories[scores.argmax()])
