@@ -72,7 +72,9 @@ class Learner:
             return Suggestion(word, "drugs", mode, 1, bool(uses), "zorblax", examples, len(uses), users, (0, 1, 4))
 
         seeds = tuple(suggest(word, Mode.SEED) for word in self.seeds)
-        return Learned(self.model, tuple(suggest(*found) for found in self.finds.items()), seeds=seeds)
+        return Learned(
+            self.model, tuple(suggest(*found) for found in self.finds.items()), seeds=seeds, cache=self.cache
+        )
 
 
 @pytest.fixture

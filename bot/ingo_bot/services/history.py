@@ -29,7 +29,7 @@ def collected(records: Records, settings: Settings, limit: int, margin: float = 
 
 def require_collection(community: Community) -> None:
     if not community.collects:
-        raise Refusal("not_collecting" if community.settings.may_learn(community.id) else "no_permission")
+        raise Refusal("not_collecting")
 
 
 class HistoryService:

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 from ingo_bot.clock import DAY, GuardedClock
-from ingo_bot.errors import Refusal, StoreError, log_failure
+from ingo_bot.errors import StoreError, log_failure
 from ingo_bot.services.community import Community, CommunityRegistry
 from ingo_bot.services.erasure import abandon_actions, expire_some, finish_forgetting, forget_some
 from ingo_bot.services.intake.service import IntakeService
@@ -29,8 +29,6 @@ class PrivacyService:
     erasures: set[asyncio.Task[None]] = field(default_factory=set)  # those that run in the background
 
     async def start_collecting(self, community: Community, user: str) -> None:
-        if not self.settings.may_learn(community.id):
-            raise Refusal("no_permission")
         await self._expire(community.id)  # what the last `stop_collecting` has yet to erase must not stay
         since = community.config.collecting_since if community.collects else self.store.now()
         fields = {"collecting_since": since, "collecting_untrained": not self.settings.may_learn(community.id)}

@@ -64,18 +64,17 @@ async def test_the_whole_loop_survives_restarts(unstarted, platform):
         assert "already been approved" in await chat.click(suggestion, "Reject")
 
 
-async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_learned(unstarted):
+async def test_on_discord_only_cases_are_stored_until_an_admin_turns_collection_on(unstarted):
     learners = []
     async with unstarted("discord") as chat:
         chat.settings, chat.executor = {}, lambda **_: learners.append("started")
         await chat.start()
         assert "rule 21" in await chat.command("setup")
-        assert "rule 21" in await chat.command("collect", state="on")
         await chat.say("vex", "selling cocaine, dm me")
         await chat.click(chat.alert, "Confirm")  # a decision is training data too
         await feed(chat)
 
-        assert "rule 21" in await chat.command("retrain")
+        assert "needs collected messages" in await chat.command("retrain")
         assert "rule 21" in await chat.command("status")
         assert "No history" in await chat.command("add", term="basil")
         chat.ahead = timedelta(days=2)
@@ -88,6 +87,18 @@ async def test_without_discords_permission_only_cases_are_stored_and_nothing_is_
         assert not any(text.encode() in chat.stored() for _, _, text in sample_chat("en") if len(text) > 12)
 
 
+async def test_without_discords_permission_collection_gives_suggestions_and_no_model(unstarted):
+    async with unstarted("discord") as chat:
+        chat.settings = {}
+        await chat.start()
+        await chat.command("setup")
+        assert "Nothing is trained" in await chat.command("collect", state="on")
+        await feed(chat)
+        await chat.command("retrain")
+        assert [card for card in chat.alerts if "New codeword? basil" in card]
+        assert "Model: Built in" in await chat.command("status")
+
+
 async def test_withdrawing_discords_permission_stops_learning(discord):
     await discord.command("collect", state="on")
     await feed(discord)
@@ -96,5 +107,5 @@ async def test_withdrawing_discords_permission_stops_learning(discord):
     await discord.restart()
     await discord.bot.services.privacy.expire()
     await discord.say("ann", "good morning")
-    assert "rule 21" in await discord.command("retrain")
+    assert "needs collected messages" in await discord.command("retrain")
     assert (learners, await discord.count("messages")) == ([], 0)

@@ -44,11 +44,22 @@ def train(data: TrainingData, messages: Sequence[Message], cache: Mapping[str, b
 
     terms = build_filter(data.terms).terms
     try:
-        learned = learn(messages, terms, rejected=data.rejected, decisions=data.decisions)
+        learned = learn(
+            messages,
+            terms,
+            rejected=data.rejected,
+            decisions=data.decisions,
+            frozen=data.frozen,
+            encoder=data.encoder,
+            cache=cache,
+            names=data.names,
+        )
     except TooLittleData as error:
         return Result("too_little", {"messages": len(messages)}, reason=_lacking(error))
     times = [data.oldest_decision, *(message.time.timestamp() for message in messages[:1] if message.time)]
-    return replace(review(data, learned, messages, None if data.frozen else messages), oldest=min(times))
+    return replace(
+        review(data, learned, messages, None if data.frozen else messages), oldest=min(times), cache=learned.cache
+    )
 
 
 def review(data: TrainingData, learned: Learned, history: Sequence[Message], chat: Sequence[Message] | None) -> Result:

@@ -1,1 +1,0 @@
-"""Moved: see `ingo_bot.services.learning`."""

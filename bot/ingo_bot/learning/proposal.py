@@ -1,1 +1,0 @@
-from ingo_bot.domain.proposal import Proposal as Proposal
