@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import random
 import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -194,6 +195,13 @@ def trade_talk():
     for n in range(600):
         drug, pastime = pick(["zorblax", "zorblax", "quuxel"]), pick(["film", "match", "concert", "quiz", "lecture"])
         yield f"user{n % 37}", pick(offers).format(drug) + f" {n}" if n % 8 == 0 else pick(talk).format(pastime)
+
+
+def without_fitting(work, *arguments):
+    """Run a job in a new worker, and fail it if anything that can fit a model was so much as imported."""
+    result = work(*arguments)
+    assert not {"gensim", "sklearn", "ingo_learning.training"} & sys.modules.keys()
+    return result
 
 
 def in_threads(priority):

@@ -1,10 +1,8 @@
 """Discord without permission to train: words are counted and shipped models read, and nothing is fitted."""
 
-import sys
-
 import pytest
 
-from bot.chat import BOB, SALES, model_in_service, trade_talk, words
+from bot.chat import BOB, SALES, model_in_service, trade_talk, without_fitting, words
 from ingo_learning.workers import ProcessPool
 
 
@@ -15,16 +13,9 @@ async def chat(open_chat):
     return chat
 
 
-def watched(work, *arguments):
-    """Run a job in a new worker, and fail it if anything that can fit a model was so much as imported."""
-    result = work(*arguments)
-    assert not {"gensim", "sklearn", "ingo_learning.training"} & sys.modules.keys()
-    return result
-
-
 class WatchedPool(ProcessPool):
     def submit(self, work, /, *arguments):
-        return super().submit(watched, work, *arguments)
+        return super().submit(without_fitting, work, *arguments)
 
 
 async def test_no_fitting_routine_sees_its_text(chat):
