@@ -96,7 +96,8 @@ _OPERATIONS: dict[str, tuple[str, str, list[type[BaseModel]], list[type[BaseMode
 
 @cache
 def openapi() -> dict[str, Any]:
-    models = [ErrorResponse, *(model for *_, asked, answered in _OPERATIONS.values() for model in asked + answered)]
+    models = [model for _, _, asked, answered in _OPERATIONS.values() for model in asked + answered]
+    models.append(ErrorResponse)
     references, schemas = models_json_schema(
         [(model, "validation") for model in models], ref_template="#/components/schemas/{model}"
     )
