@@ -101,6 +101,8 @@ class Discord(Driver):
     async def say_directly(self, user, text):
         await self._emit("MESSAGE_CREATE", self.fake.message(f"7{self.user(user)}", self.user(user), text))
 
+    say_with_markup = Driver.say
+
     async def say_mentioning(self, user, users, roles=()):
         await self.say(user, " ".join([*map(self.mention, users), *(f"<@&{self.role(role)}>" for role in roles)]))
 

@@ -89,7 +89,10 @@ class Slack(Driver):
 
     async def say_mentioning(self, user, users, roles=()):
         words = [*(f"<@{self.user(name)}>" for name in users), *(f"<!subteam^{self.role(r)}|@{r}>" for r in roles)]
-        await self.emit(self.fake.message(self.channel("general"), self.user(user), " ".join(words)))
+        await self.say_with_markup(user, " ".join(words))
+
+    async def say_with_markup(self, user, text):
+        await self.emit(self.fake.message(self.channel("general"), self.user(user), text))
 
     def attaching(self, name, size):
         return {"subtype": "file_share", "files": [self.fake.file(name, bytes(size)) | {"mimetype": "image/png"}]}

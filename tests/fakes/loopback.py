@@ -48,7 +48,6 @@ class Service:
         self.violations = []  # every test ends by checking that there are none
         self.posts_a_window = None  # set to (count, seconds) for a rate limit on each channel
         self.pinged = []  # the ids of the users and roles that each new message notified
-        self.limited = 0
         self.latency = 0  # seconds between carrying a request out and answering it
         self._faults = []
         self._windows = {}
@@ -91,7 +90,6 @@ class Service:
         if told and ends - now > 0.02:
             self.violations.append(f"posted again {ends - now:.2f} s before the retry delay was over")
         self._windows[channel] = (ends, used + 1, used >= count)
-        self.limited += used >= count
         return ends - now if used >= count else 0
 
 

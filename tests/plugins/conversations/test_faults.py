@@ -19,6 +19,7 @@ async def test_killed_at_random_points_it_loses_nothing_and_does_nothing_twice(u
 
 async def test_a_raid_against_a_rate_limit(chat):
     chat.fake.posts_a_window = (1, 0.5)
+    chat.fail("post", 429, retry_after=1)  # however slowly the cards go out
     for number in range(400):
         await chat.send(f"raider{number}", f"zorblax @everyone {number}")
         if number % 100 == 99:
@@ -28,7 +29,6 @@ async def test_a_raid_against_a_rate_limit(chat):
     assert "Open cases: 400" in chat.read(answers)
 
     await until(lambda: cases_on(chat.alerts) == 400)  # the fake counts an early retry as a violation
-    assert chat.fake.limited > 0
     assert len(chat.alerts) <= 15
     assert len(chat.fake.called("users.info")) < 100  # Slack's limit for a minute
 

@@ -53,9 +53,9 @@ async def test_a_ban_needs_the_moderators_own_permission_and_rank(discord):
     assert list(discord.fake.bans) == [discord.user("ann")]
 
 
-async def test_a_ban_that_the_bot_is_too_low_for_says_how_to_fix_it(discord):
-    answer = await discord.command("ban", by="owner", user="mod2")
-    assert any("Move ingo's role up" in shown for shown in (answer, *discord.alerts))
+async def test_a_ban_that_the_bot_is_too_low_for_is_refused_before_the_member_is_told(discord):
+    assert "Move ingo's role up" in await discord.command("ban", by="owner", user="mod2")
+    assert discord.inbox("mod2") == []
 
 
 async def test_a_ban_that_met_an_outage_goes_out_after_a_restart(discord):

@@ -15,6 +15,42 @@ async def test_a_member_whom_a_rule_punishes_is_told_why_and_can_appeal(chat):
     assert "with the moderators" in await chat.click(notice, "Appeal", by="ann")
 
 
+async def test_a_rule_never_punishes_a_report_or_words_about_oneself(chat):
+    await chat.command("policy set", action="timeout" if chat.name == "discord" else "delete")
+    texts = [
+        'bob said "you are an idiot" to me, can a mod help?',
+        "自分なんて死ねばいいのに",
+        "I'm a fucking mess and I cut myself again",
+    ]
+    ids = [await chat.say(f"member{number}", text) for number, text in enumerate(texts)]
+    assert set(ids) <= chat.fake.messages.keys()
+    assert chat.name == "slack" or not chat.fake.timeouts
+
+
+async def test_a_call_for_help_pings_punishes_nobody_and_offers_support(chat):
+    await chat.click(await chat.command("setup"), "Ping me")
+    await chat.say("ann", "I want to kill myself")
+    assert chat.pings == [chat.user("mod")]
+    assert not {"Delete", "Warn", "Timeout", "Kick", "Ban"} & chat.alert.buttons.keys()
+    await chat.click(chat.alert, next(label for label in chat.alert.buttons if "support" in label.lower()))
+    assert "988" in chat.inbox("ann")[0]
+
+
+async def test_a_privacy_card_masks_what_it_quotes(chat):
+    await chat.say("ann", "his card is 4539 1488 0343 6467")
+    assert "his card is" in chat.alert
+    assert "1488 0343" not in chat.alert
+
+
+async def test_a_masked_link_that_lies_is_seen(chat):
+    forms = {
+        "discord": "[paypal.com](https://evil.example/paypal.com)",
+        "slack": "<https://evil.example/paypal.com|paypal.com>",
+    }
+    await chat.say_with_markup("ann", f"log in at {forms[chat.name]}")
+    assert "Scam" in chat.alert
+
+
 async def test_an_edit_shows_on_the_card_and_a_decision_does_not_cover_new_text(chat):
     id = await chat.say("ann", "zorblax")
     await chat.click(chat.alert, "Not harmful")

@@ -19,7 +19,7 @@ async def test_slacks_other_kinds_of_message(slack, subtype):
 
 async def test_slacks_escapes_are_undone(slack):
     text = "a &amp;lt; b &lt;3 <http://example.com|example.com> <https://example.org|zorblax> <!here> <@U1|ann>"
-    await slack.emit(slack.fake.message(slack.channel("general"), slack.user("ann"), text))
+    await slack.say_with_markup("ann", text)
     assert "a &lt; b <3 example.com [⟦zorblax⟧](https://example.org) @here <@U1>" in slack.alert
 
 
@@ -29,6 +29,7 @@ async def test_a_shared_channel_is_moderated_but_an_outsider_is_not_collected(sl
     message = slack.fake.message(slack.channel("general"), "UGUEST", "zorblax", user_team=OTHER_TEAM)
     await slack.emit(message, team_id=OTHER_TEAM)
     assert await slack.count("messages") == 0
+    assert "Delete" not in slack.alert.buttons  # only their own organisation can
     assert "Only moderators" in await slack.click(slack.alert, "Not harmful", by="guest")
     await slack.click(slack.alert, "Warn")
     assert "A warning" in slack.inbox("guest")[0]
