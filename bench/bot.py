@@ -20,6 +20,7 @@ import psutil
 
 from bench.common import all_rows
 from drivers import DRIVERS
+from fakes.loopback import until
 from ingo_bot.bot import Bot
 from ingo_bot.clock import system_clock
 from ingo_bot.events import Caller, Member
@@ -122,11 +123,11 @@ async def connected(name, data, clock=system_clock, **chosen):
     driver.point_at(host)
     with TemporaryDirectory() as folder:
         settings = Settings(data_dir=Path(folder), discord_training_permission=True, **chosen)
-        async with TimedBot(settings, [driver.new_platform()], clock=clock) as bot:
+        async with TimedBot(settings, [platform := driver.new_platform()], clock=clock) as bot:
             tune_for_latency()  # as `ingo run` does
             bot.pipe, bot.admin = pipe, Caller(driver.community, alerts, Member("1", admin=True))
             running = asyncio.create_task(bot.run())
-            await asyncio.sleep(2)  # to connect
+            await until(platform.is_connected)
             for command in ("setup", "add zorblax drugs", "collect on"):
                 await bot.command_line(bot.admin, command)
             await bot.phase(1000, 500)

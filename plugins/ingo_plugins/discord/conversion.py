@@ -69,7 +69,7 @@ def post_of(message: discord.Message, server: int, channel: object, *, edited: b
         link=f"https://discord.com/channels/{server}/{message.channel.id}/{message.id}",
         edited=edited or renames,
         attachments=tuple(f"{file.size}:{file.content_type}:{file.width}x{file.height}" for file in files),
-        mentions=len({*message.raw_mentions, *message.raw_role_mentions}),
+        mentions=len({*message.raw_mentions, *message.raw_role_mentions}) if "<@" in message.content else 0,
     )
 
 
@@ -87,11 +87,14 @@ def title_of(thread: discord.Thread, author: Member) -> Post:
 
 
 def _extras(message: discord.Message) -> tuple[str, ...]:
+    parts = message.embeds, message.components, message.attachments, message.stickers, message.message_snapshots
+    if not (any(parts) or message.poll):  # as in most messages
+        return ()
     payload = _payload(message)
     payload["message_snapshots"] = [{"message": _payload(forward)} for forward in message.message_snapshots]
     if poll := message.poll:
         payload["poll"] = [{"text": text} for text in (poll.question, *(answer.text for answer in poll.answers))]
-    return extras(payload) if any(value for key, value in payload.items() if key != "content") else ()
+    return extras(payload)
 
 
 def _payload(message: discord.Message | discord.MessageSnapshot) -> Json:
