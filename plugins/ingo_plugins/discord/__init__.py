@@ -6,15 +6,12 @@ This package is also a discord.py extension: `await bot.load_extension("ingo_plu
 from typing import TYPE_CHECKING
 
 from ingo_bot.hooks import hookimpl
-from ingo_lexicon.catalogue import Catalogue
 
 if TYPE_CHECKING:
     from discord.ext import commands
 
     from ingo_bot.platform import Platform
     from ingo_bot.settings import Settings
-
-say = Catalogue(__name__)
 
 
 @hookimpl

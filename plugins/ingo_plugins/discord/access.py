@@ -11,9 +11,9 @@ import discord
 
 from ingo_bot.cards import Ref
 from ingo_bot.platform import PlatformError
-from ingo_plugins.discord import say
 from ingo_plugins.discord.errors import NO_ACCESS, unless_refused
 from ingo_plugins.discord.lookup import Channel, Lookup, fetch_channel, fetch_member, permissions_in
+from ingo_plugins.discord.wording import say
 
 # Many servers hide every channel from @everyone, and give a role to whoever accepts the rules. A role that more than
 # this share of the members hold, and at least this many, is treated like @everyone. All three are set by hand.

@@ -18,10 +18,10 @@ from ingo_lexicon.catalogue import Phrase
 from ingo_lexicon.formats import LARGEST_LEXICON
 from ingo_plugins import common
 from ingo_plugins.common.truncation import truncate, utf16_length
-from ingo_plugins.discord import say
 from ingo_plugins.discord.conversion import caller_of, post_of, server_of
 from ingo_plugins.discord.errors import api_errors
 from ingo_plugins.discord.interactions import respond
+from ingo_plugins.discord.wording import say
 
 if TYPE_CHECKING:
     from ingo_bot.bot import Bot

@@ -7,9 +7,9 @@ import discord
 from ingo_bot.events import Language
 from ingo_bot.platform import Problem
 from ingo_plugins.common.errors import problem
-from ingo_plugins.discord import say
 from ingo_plugins.discord.lookup import Channel, permissions_in
 from ingo_plugins.discord.permissions import OPTIONAL, PORTAL, REQUIRED, invite_link, missing
+from ingo_plugins.discord.wording import say
 
 _SERVERS_A_PAGE = 200  # Discord's maximum
 

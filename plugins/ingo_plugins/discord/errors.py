@@ -10,8 +10,8 @@ import discord
 from ingo_bot.platform import PlatformError
 from ingo_plugins import common
 from ingo_plugins.common.errors import outage
-from ingo_plugins.discord import say
 from ingo_plugins.discord.permissions import missing
+from ingo_plugins.discord.wording import say
 
 # Discord's JSON error codes.
 UNKNOWN_CHANNEL, UNKNOWN_GUILD, UNKNOWN_MEMBER, UNKNOWN_MESSAGE = 10003, 10004, 10007, 10008

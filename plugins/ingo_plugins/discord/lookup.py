@@ -5,9 +5,9 @@ import asyncio
 import discord
 
 from ingo_bot.platform import PlatformError
-from ingo_plugins.discord import say
 from ingo_plugins.discord.conversion import server_of
 from ingo_plugins.discord.errors import UNKNOWN_CHANNEL, UNKNOWN_MEMBER, UNKNOWN_USER, api_errors, unreachable
+from ingo_plugins.discord.wording import say
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 AUDIT_REASON = "ingo"  # shown in the server's audit log

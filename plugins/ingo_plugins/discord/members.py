@@ -5,10 +5,10 @@ from datetime import timedelta
 import discord
 
 from ingo_bot.platform import PlatformError
-from ingo_plugins.discord import say
 from ingo_plugins.discord.access import is_above
 from ingo_plugins.discord.errors import UNKNOWN_BAN, UNKNOWN_MEMBER, api_errors, require
 from ingo_plugins.discord.lookup import AUDIT_REASON, Lookup, fetch_member
+from ingo_plugins.discord.wording import say
 
 # Discord's limits.
 _LONGEST_TIMEOUT = timedelta(days=28, minutes=-1)  # a minute short, in case our clock runs ahead

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import reduce
 
 from ingo_lexicon.catalogue import Phrase
-from ingo_plugins.discord import say
+from ingo_plugins.discord.wording import say
 
 PORTAL = "https://discord.com/developers/applications"
 # Each permission's bit, by discord.py's name for it. `ingo init` needs them without importing that library.

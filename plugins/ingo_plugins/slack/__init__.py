@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
 from ingo_bot.hooks import hookimpl
-from ingo_lexicon.catalogue import Catalogue
 
 if TYPE_CHECKING:
     from pydantic import SecretStr
@@ -14,8 +13,6 @@ if TYPE_CHECKING:
     from ingo_bot.bot import Bot
     from ingo_bot.platform import Platform
     from ingo_bot.settings import Settings
-
-say = Catalogue(__name__)
 
 
 @hookimpl

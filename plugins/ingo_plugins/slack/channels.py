@@ -8,8 +8,8 @@ from typing import Any
 from ingo_bot.cards import Ref
 from ingo_bot.platform import PlatformError
 from ingo_plugins.extraction import Json
-from ingo_plugins.slack import say
 from ingo_plugins.slack.errors import SlackError, api_errors, pages
+from ingo_plugins.slack.wording import say
 from ingo_plugins.slack.workspace import Workspace
 
 # Every card asks who can read its channel, and Slack allows about 50 of these requests a minute. Joins, leaves and

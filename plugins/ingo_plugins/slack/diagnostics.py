@@ -3,10 +3,10 @@
 from ingo_bot.events import Language
 from ingo_bot.platform import Problem
 from ingo_plugins.common.errors import problem
-from ingo_plugins.slack import say
 from ingo_plugins.slack.channels import Channels, is_public
 from ingo_plugins.slack.errors import SlackError, api_errors
 from ingo_plugins.slack.manifest import APPS, OPTIONAL_SCOPES, SCOPES
+from ingo_plugins.slack.wording import say
 from ingo_plugins.slack.workspace import Workspace, scopes_of
 
 # Each kind of token: how it starts, and the page of the app's settings that shows it.

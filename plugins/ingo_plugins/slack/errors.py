@@ -12,7 +12,7 @@ from slack_sdk.web.async_slack_response import AsyncSlackResponse
 from ingo_bot.platform import PlatformError
 from ingo_plugins import common
 from ingo_plugins.common.errors import outage
-from ingo_plugins.slack import say
+from ingo_plugins.slack.wording import say
 
 _TEMPORARY = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 unreachable = partial(outage, "Slack")

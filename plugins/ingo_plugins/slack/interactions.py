@@ -17,11 +17,11 @@ from ingo_plugins import common
 from ingo_plugins.common.errors import error_reply, reply_or_error
 from ingo_plugins.extraction import Json
 from ingo_plugins.extraction.slack import plain
-from ingo_plugins.slack import say
 from ingo_plugins.slack.conversion import is_direct, mentioned, post_of
 from ingo_plugins.slack.errors import SlackError, api_errors
 from ingo_plugins.slack.manifest import MENU_PREFIX, REPORT
 from ingo_plugins.slack.rendering import BUTTON_PREFIX, plain_text, render_together
+from ingo_plugins.slack.wording import say
 from ingo_plugins.slack.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from ingo_bot.events import Language
 from ingo_bot.signature import Signature
 from ingo_plugins import common
 from ingo_plugins.common.truncation import truncate
-from ingo_plugins.slack import say
+from ingo_plugins.slack.wording import say
 
 APPS = "https://api.slack.com/apps"
 REPORT, MENU_PREFIX = "ingo_report", "ingo_menu:"  # the shortcuts' callback ids

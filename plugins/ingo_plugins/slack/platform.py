@@ -17,11 +17,12 @@ from ingo_bot.platform import Ability, AutoModRule, PlatformError, Problem
 from ingo_plugins.common.errors import at_most_once, problem, startup_error
 from ingo_plugins.extraction import Json, strings_under
 from ingo_plugins.extraction.slack import WRITTEN_SUBTYPES
-from ingo_plugins.slack import diagnostics, say
+from ingo_plugins.slack import diagnostics
 from ingo_plugins.slack.channels import Channels, is_public
 from ingo_plugins.slack.conversion import is_direct, post_of, split_id
 from ingo_plugins.slack.errors import SlackError, api_errors, pages
 from ingo_plugins.slack.rendering import render
+from ingo_plugins.slack.wording import say
 from ingo_plugins.slack.workspace import NAME, Workspace
 
 if TYPE_CHECKING:
