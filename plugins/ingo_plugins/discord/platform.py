@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import cast
 
 import discord
 
@@ -16,7 +17,7 @@ from ingo_plugins.discord.access import Access
 from ingo_plugins.discord.automod import AutoMod
 from ingo_plugins.discord.conversion import NAME, TITLE_PREFIX, is_written, post_of, server_of
 from ingo_plugins.discord.errors import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, api_errors, require, unless_refused
-from ingo_plugins.discord.lookup import AUDIT_REASON, Channel, fetch_channel, permissions_in
+from ingo_plugins.discord.lookup import AUDIT_REASON, fetch_channel, permissions_in
 from ingo_plugins.discord.members import Members
 from ingo_plugins.discord.rendering import render, render_pings
 
@@ -123,8 +124,7 @@ class DiscordPlatform(Access, Members, AutoMod):
             await self.delete(community, channel, message)
 
     async def slow_mode(self, community: str, channel: str) -> int:
-        target: Channel = await self._channel(community, channel)
-        return target.slowmode_delay
+        return cast(int, (await self._channel(community, channel)).slowmode_delay)  # untyped on voice channels
 
     async def set_slow_mode(self, community: str, channel: str, seconds: int) -> None:
         target = await self._channel(community, channel)
