@@ -87,8 +87,8 @@ def title_of(thread: discord.Thread, author: Member) -> Post:
 
 
 def _extras(message: discord.Message) -> tuple[str, ...]:
-    parts = message.embeds, message.components, message.attachments, message.stickers, message.message_snapshots
-    if not (any(parts) or message.poll):  # as in most messages
+    parts = message.embeds, message.attachments, message.stickers, message.message_snapshots, message.poll
+    if not (any(parts) or getattr(message, "components", ())):  # as in most messages
         return ()
     payload = _payload(message)
     payload["message_snapshots"] = [{"message": _payload(forward)} for forward in message.message_snapshots]
