@@ -60,7 +60,7 @@ async def test_a_false_alarm_stays_away_and_the_term_can_be_tuned(chat):
 
 async def test_the_queue_lists_what_is_open_and_its_buttons_work(chat):
     for number in range(6):
-        await chat.say("ann", f"zorblax {number}")
+        await chat.say(f"member{number}", f"zorblax {number}")
     queue = await chat.command("queue")
     assert "Page 1 of 2 · 6 in all" in queue
     assert "Confirmed" in await chat.click(queue, "Confirm")
