@@ -8,10 +8,8 @@ from torch import Tensor
 from ingo_filter.encoder.tokenizer import END, START, Tokenizer
 from ingo_filter.stages.segment import passage_text
 from ingo_learning.encoder.network import Batch
-from ingo_learning.packs.labelled import Row
+from ingo_learning.packs.labelled import CATEGORIES, Row
 from ingo_lexicon.categories import ABUSE_CATEGORIES
-
-CATEGORIES = (*ABUSE_CATEGORIES, "scam", "welfare", "grooming", "privacy")
 
 # Set by hand: about 40 rows a batch.
 _LENGTH = 96  # tokens in a sequence; the few longer rows are cut

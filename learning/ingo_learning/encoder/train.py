@@ -8,12 +8,11 @@ from ingo_filter.encoder.classifier import build_classifier
 from ingo_filter.encoder.files import ADAPTER, CHECKPOINT, CHECKSUMS, pretrained
 from ingo_filter.encoder.weights import Adapter, Checkpoint
 from ingo_filter.stages.segment import passage_text
-from ingo_learning.encoder.batches import CATEGORIES
 from ingo_learning.encoder.calibration import Result, calibrate, results, validation_sample
 from ingo_learning.encoder.network import LAYERS
 from ingo_learning.encoder.sampling import Sampler
 from ingo_learning.encoder.trainer import Trainer
-from ingo_learning.packs.labelled import Row
+from ingo_learning.packs.labelled import CATEGORIES, Row
 from ingo_learning.results import Progress
 
 ROUND_TOKENS = 100_000  # two or three minutes on one core

@@ -7,9 +7,9 @@ import torch
 
 from ingo_filter.encoder.tokenizer import Tokenizer
 from ingo_filter.encoder.weights import Checkpoint
-from ingo_learning.encoder.batches import CATEGORIES, batches, losses
+from ingo_learning.encoder.batches import batches, losses
 from ingo_learning.encoder.network import Network
-from ingo_learning.packs.labelled import Row
+from ingo_learning.packs.labelled import CATEGORIES, Row
 
 # Muon reached a loss of 0.76 where Adam reached 0.97, in a trial of 100 steps. The rates are set by hand.
 _ADAPTER_RATE, _HEAD_RATE, _QUERY_RATE = 1.2e-3, 5e-4, 5e-3

@@ -3,14 +3,16 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from ingo_learning.packs.sources import examples, model_labels, public_rows
 from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
+from ingo_lexicon.errors import IngoError
 
+CATEGORIES = (*ABUSE_CATEGORIES, "scam", "welfare", "grooming", "privacy")  # that a row may have
 MAX_LENGTH = 240  # characters; the models judge passages no longer than this
 MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")}
 WRITTEN = ("contrast", "conversation", "examples")  # the sources that a model wrote; the others are real text
@@ -64,11 +66,11 @@ def contrast_rows(training: Path, language: str) -> Iterator[Row]:
     """
     folder = training / "contrast" / language
     slots = defaultdict(list)
-    for slot, value in _table(folder / "slots.txt"):
+    for slot, value in _table(folder / "slots.txt", 2):
         slots[slot].append(value)
     for path in sorted(folder.glob("*.tsv")):
         validation = False
-        for label, form, template in _table(path):
+        for label, form, template in _table(path, 3, ("none", *CATEGORIES)):
             block, offset = divmod(crc32(template.encode()), _BLOCK)
             if offset == 0:
                 validation = block % _VALIDATION_STEP == 0
@@ -79,8 +81,21 @@ def contrast_rows(training: Path, language: str) -> Iterator[Row]:
                 yield Row(text, language, float(bool(category)), category, "contrast", weight, validation, form)
 
 
-def _table(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+def _table(path: Path, columns: int, labels: Collection[str] = ()) -> Iterator[list[str]]:
+    """The fields of each line that is not blank. If `labels` are given, the first field must be one of them."""
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines()
+    except UnicodeDecodeError as error:
+        raise IngoError(f"{path} is not UTF-8") from error
+    for number, line in enumerate(lines, 1):
+        fields = [field.strip() for field in line.strip().split("\t")]
+        if not any(fields):
+            continue
+        if len(fields) != columns:
+            raise IngoError(f"{path}, line {number}: expected {columns} fields separated by tabs")
+        if labels and fields[0] not in labels:
+            raise IngoError(f"{path}, line {number}: the label must be one of {', '.join(labels)}")
+        yield fields
 
 
 def _fill(template: str, slots: dict[str, list[str]]) -> list[str]:

@@ -7,13 +7,13 @@ torch = pytest.importorskip("torch")
 
 from ingo_filter.encoder import files, load_base, load_classifier  # noqa: E402
 from ingo_filter.encoder.weights import Adapter, Checkpoint  # noqa: E402
-from ingo_learning.encoder.batches import CATEGORIES, batches, losses  # noqa: E402
+from ingo_learning.encoder.batches import batches, losses  # noqa: E402
 from ingo_learning.encoder.calibration import calibrate  # noqa: E402
 from ingo_learning.encoder.network import LAYERS  # noqa: E402
 from ingo_learning.encoder.sampling import Sampler, augment  # noqa: E402
 from ingo_learning.encoder.train import train_adapter  # noqa: E402
 from ingo_learning.encoder.trainer import Trainer  # noqa: E402
-from ingo_learning.packs.labelled import Row  # noqa: E402
+from ingo_learning.packs.labelled import CATEGORIES, Row  # noqa: E402
 
 
 def row(text, harm=0, category="", weight=4, validation=False):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ingo_learning.packs.labelled import contrast_rows, labelled_rows
-from ingo_lexicon.categories import ABUSE_CATEGORIES
+from ingo_learning.packs.labelled import CATEGORIES, contrast_rows, labelled_rows
+from ingo_lexicon.errors import IngoError
 
 TRAINING = Path(__file__).parents[3] / "learning" / "training"
 
@@ -31,6 +31,21 @@ def test_slots_are_filled_alike_each_time(folder):
     assert {row.text for row in hateful} <= {"i hate actors", "i hate bakers", "i hate clowns"}
     assert {(row.harm, row.category) for row in hateful} == {(1, "hate")}
     assert (plain.text, plain.harm, plain.category) == ("see https://example.com/ {x}", 0, "")
+
+
+def test_a_file_saved_on_windows_with_blank_lines_reads_the_same(folder):
+    (folder / "contrast/en/chat.tsv").write_bytes("\ufeffnone\tplain\thello \r\n\r\n".encode())
+    assert [(row.text, row.harm) for row in contrast_rows(folder, "en")] == [("hello", 0)]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"none plain hi", "line 1: expected 3"), (b"\nrude\tplain\thi", "line 2: the label"), (b"\xff", "not UTF-8")],
+)
+def test_a_bad_line_is_named(folder, content, message):
+    (folder / "contrast/en/chat.tsv").write_bytes(content)
+    with pytest.raises(IngoError, match=message):
+        list(contrast_rows(folder, "en"))
 
 
 def test_blocks_are_held_out_and_stay_so_when_lines_are_added(folder):
@@ -71,5 +86,5 @@ def test_public_rows_get_their_labels_and_test_rows_stay_out(folder):
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_our_contrast_sets_cover_every_category_but_trade(language):
     rows = list(contrast_rows(TRAINING, language))
-    assert {row.category for row in rows} == {"", *ABUSE_CATEGORIES, "scam", "welfare", "grooming", "privacy"}
+    assert {row.category for row in rows} == {"", *CATEGORIES}
     assert not [row.text for row in rows if "{people}" in row.text or "{person}" in row.text]
