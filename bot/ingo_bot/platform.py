@@ -27,13 +27,9 @@ class Ability(StrEnum):
 class PlatformError(IngoError):
     """The service refused or failed. `temporary` failures (429, 5xx, the network) are worth another try."""
 
-    def __init__(
-        self, message: str | Phrase, *, japanese: str = "", temporary: bool = False, retry_after: float | None = None
-    ) -> None:
-        super().__init__(message, japanese=japanese)
+    def __init__(self, message: str | Phrase, *, temporary: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
         self.reasons = {locale: translate(message, locale) for locale in LOCALES}
-        if japanese:
-            self.reasons["ja"] = japanese
         self.temporary, self.retry_after = temporary, retry_after
 
 
@@ -151,6 +147,15 @@ class MemberRemoval(Protocol):
 
     async def unban(self, community: str, user: str) -> None:
         """Lift a ban. One that is already lifted is no error."""
+
+
+@runtime_checkable
+class Sanctions(Protocol):
+    """What is in force now. Moderators also set and lift timeouts and bans without the bot."""
+
+    async def timed_out_until(self, community: str, user: str) -> datetime | None: ...
+
+    async def is_banned(self, community: str, user: str) -> bool: ...
 
 
 @runtime_checkable

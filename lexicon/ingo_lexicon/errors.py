@@ -1,6 +1,6 @@
 """Errors that a user can act on."""
 
-from ingo_lexicon.catalogue import Catalogue, Phrase
+from ingo_lexicon.catalogue import Catalogue
 
 say = Catalogue("ingo_lexicon")
 
@@ -10,7 +10,3 @@ class IngoError(Exception):
 
     Raise it with a `Phrase` where the bot may show it to a moderator.
     """
-
-    def __init__(self, *args: object, japanese: str = "") -> None:
-        super().__init__(*args)
-        self.japanese = args[0].translate("ja") if args and isinstance(args[0], Phrase) else japanese

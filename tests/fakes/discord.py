@@ -271,7 +271,7 @@ class FakeDiscord(DiscordState):
                 self._needs_rank(id)
                 end = body["communication_disabled_until"]
                 expect(not end or datetime.fromisoformat(end) < datetime.now(UTC) + timedelta(28), "over 28 days")
-                self.timeouts[id] = end
+                self.timeouts[id] = self.members[id]["communication_disabled_until"] = end
                 self.timeouts_set[id] += 1
                 return self.members[id]
             case "DELETE", ["members", id]:
@@ -287,6 +287,11 @@ class FakeDiscord(DiscordState):
                 self.members.pop(id, None)
                 self.messages = {k: m for k, m in self.messages.items() if not seconds or m["author"]["id"] != id}
                 return None
+            case "GET", ["bans", id]:
+                self._needs("ban_members")
+                if id not in self.bans:
+                    raise Refusal(404, 10026)
+                return {"reason": None, "user": self.users[id]}
             case "DELETE", ["bans", id]:
                 self._needs("ban_members")
                 if self.bans.pop(id, None) is None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from ingo_bot.clock import MINUTE
 from ingo_bot.domain.case import NEEDS, PUNISHMENTS, Case
-from ingo_bot.platform import BulkDeletion, MemberRemoval, PlatformError, SlowMode, Unanswered
+from ingo_bot.platform import BulkDeletion, MemberRemoval, PlatformError, Sanctions, SlowMode, Unanswered
 from ingo_bot.services.community import Community
 from ingo_bot.store.outbox import ACTIONS, Job
 from ingo_bot.store.records import Records
@@ -97,6 +97,8 @@ async def _request(community: Community, case: Case, name: str) -> None:
         case "kick" if isinstance(platform, MemberRemoval):
             await platform.kick(id, case.author)
         case "ban" if isinstance(platform, MemberRemoval):
+            if isinstance(platform, Sanctions) and not await platform.is_banned(id, case.author):
+                await community.write(lambda records: _retire_bans(records, case))
             await platform.ban(id, case.author, timedelta(minutes=action.minutes))
         case "unban" if isinstance(platform, MemberRemoval):
             # A member has one ban for all their cases.
@@ -125,10 +127,24 @@ async def _delete(community: Community, case: Case) -> None:
     action.deleted = len(case.messages)
 
 
+def _retire_bans(records: Records, new: Case) -> None:
+    """The member is not banned, so their earlier bans were lifted by hand, and must not outlast this one's Undo."""
+    for case in records.cases.of_member(new.author):
+        if case.id != new.id and (ban := case.actions.get("ban")) and ban.state == "done":
+            ban.state = "cancelled"
+            records.cases.save(case)
+            records.outbox.show(case)
+
+
 async def _set_timeout(community: Community, case: Case, name: str) -> None:
     """A member has one timeout for all their cases, so neither setting nor lifting this one may cut another short."""
     own = case.actions[name]
     others = await community.read(lambda records: records.cases.timed_out_until(case.author))
+    if isinstance(community.platform, Sanctions):
+        end = await community.platform.timed_out_until(community.id, case.author)
+        live = end.timestamp() if end else 0
+        # One that ends later than this case's was set elsewhere. One that ends earlier than recorded was cut short.
+        others = live if live > own.until + MINUTE else others if others <= live + MINUTE else live
     if name == "lift" and others >= own.until:
         return
     seconds = max(own.minutes * MINUTE, others - community.now())

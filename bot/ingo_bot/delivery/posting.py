@@ -13,6 +13,7 @@ from ingo_bot.clock import MINUTE
 from ingo_bot.delivery.drawing import Drawing, draw
 from ingo_bot.domain.case import Case
 from ingo_bot.domain.config import Config
+from ingo_bot.domain.punishment import is_direct
 from ingo_bot.errors import log
 from ingo_bot.platform import PlatformError, Unanswered
 from ingo_bot.recent import Recent
@@ -53,7 +54,7 @@ class CardPoster:
                 await self._ping_for_new_cases(community, job, drawing)
                 await asyncio.sleep(GATHER_SECONDS / 4)
         elif drawing and job.kind != "superseded":
-            posting = await self._post(community, job, drawing, posting)
+            posting, drawing = await self._post_or_fall_back(community, job, drawing, posting)
 
         def finish(records: Records) -> None:
             records.outbox.finish(job)
@@ -62,6 +63,19 @@ class CardPoster:
                 records.cases.set_quoted_in(drawing.newly_quoted, drawing.channel)
 
         await community.write(finish)
+
+    async def _post_or_fall_back(
+        self, community: Community, job: Job, drawing: Drawing, lost: Posting | None
+    ) -> tuple[Posting, Drawing]:
+        """A card that its route's channel refuses is drawn anew for the alerts channel, with a notice."""
+        try:
+            return await self._post(community, job, drawing, lost), drawing
+        except PlatformError as error:
+            alerts, reason = community.config.alerts, error.reasons
+            if error.temporary or drawing.channel == alerts or not (other := await draw(community, job, alerts)):
+                raise
+        await community.write(lambda records: records.outbox.notify("route", reason=reason))
+        return await self._post(community, job, other, None), other
 
     async def _post(self, community: Community, job: Job, drawing: Drawing, lost: Posting | None) -> Posting:
         """`lost` is an earlier try, of which no card was found."""
@@ -121,11 +135,15 @@ class CardPoster:
 def _groupable(records: Records, config: Config, fewest: int) -> list[int]:
     """The alerts that wait for a card and may share one.
 
-    A member who was only reported must not be banned along with raiders.
+    A member who was only reported, or who quotes abuse to ask for help, must not be banned along with raiders.
     """
     ids = records.outbox.unposted_cases(LARGEST_BATCH)
     cases = records.cases.get_all(ids) if len(ids) >= fewest else []
-    return [case.id for case in cases if config.may_share_card(case) and case.kind not in ("report", "manual")]
+    return [case.id for case in cases if config.may_share_card(case) and _is_own_offence(case)]
+
+
+def _is_own_offence(case: Case) -> bool:
+    return case.kind not in ("report", "manual") and (not case.content or any(map(is_direct, case.content.evidence)))
 
 
 def _make_batch(records: Records, ids: list[int]) -> None:

@@ -8,8 +8,9 @@ from contextlib import suppress
 from ingo_bot.clock import HOUR, MINUTE
 from ingo_bot.delivery.actions import carry_out
 from ingo_bot.delivery.posting import CardPoster
+from ingo_bot.domain.case import NEEDS
 from ingo_bot.errors import StoreError, log, log_failure
-from ingo_bot.platform import PlatformError
+from ingo_bot.platform import Ability, PlatformError
 from ingo_bot.services.community import Community, CommunityRegistry
 from ingo_bot.store import overview
 from ingo_bot.store.outbox import ACTIONS, CARDS, LANES, Job
@@ -130,4 +131,5 @@ class OutboxWorker:
             self.refused[community.id] = error
         # The job falls due first, so that it keeps its place in the lane.
         await self._store.write(community.id, lambda records: records.outbox.postpone(job, delay))
-        self._held[community.id, lane] = self._store.now() + hold
+        if NEEDS.get(job.kind) is not Ability.WARN:  # direct messages have a limit of their own, which a raid meets
+            self._held[community.id, lane] = self._store.now() + hold

@@ -97,8 +97,11 @@ class Config(_Frozen):
         return CUSTOM if unruled and is_own_term() else category
 
     def action(self, category: str, channels: Sequence[str]) -> str:
-        action = next((rule.action for rule in self._rules_for(category, channels) if rule.action), None)
-        return action or "alert"
+        """Off, alert, delete or timeout. Only a rule that names spam punishes it, since no listed term is behind it."""
+        rule = next((rule for rule in self._rules_for(category, channels) if rule.action), None)
+        if not (rule and rule.action) or (category == SPAM and rule.category == ALL and rule.action != "off"):
+            return "alert"
+        return rule.action
 
     def passes(self, category: str, severity: Severity, channels: Sequence[str]) -> bool:
         """Whether the rules let such a finding pass, whatever its score."""
@@ -114,7 +117,8 @@ class Config(_Frozen):
 
     def route(self, case: Case) -> Route | None:
         """The route that a case's card takes, if any applies."""
-        scopes = _scopes(case.category, (case.channel, *case.parents))
+        for_welfare = WELFARE in case.also and any(route.category == WELFARE for route in self.routes)
+        scopes = _scopes(WELFARE if for_welfare else case.category, (case.channel, *case.parents))
         return next((r for scope in scopes for r in self.routes if (r.category, r.channel) == scope), None)
 
     def may_share_card(self, case: Case) -> bool:

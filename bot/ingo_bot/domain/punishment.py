@@ -26,3 +26,9 @@ def may_be_distress(verdict: Verdict) -> bool:
 
 def may_punish(evidence: Evidence) -> bool:
     return is_sure(evidence) and is_direct(evidence) and category_named(evidence.category).may_punish
+
+
+def outweighs_distress(evidence: Evidence) -> bool:
+    """Whether a case with this finding and signs of distress is an offence, with its buttons, or a call for help."""
+    # Distress is easily scored as an insult or a threat, but not as these.
+    return may_punish(evidence) or (is_direct(evidence) and evidence.category in ("scam", "grooming", "hate"))

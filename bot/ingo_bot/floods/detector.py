@@ -150,8 +150,10 @@ class FloodDetector:
         return [Hit(other.post, incident, other.signs, self._is_sure(other)) for other in fresh]
 
     def _is_sure(self, entry: Entry) -> bool:
-        if set(entry.signs) - {Sign.RAID, Sign.INVITE}:
+        if set(entry.signs) - {Sign.RAID, Sign.INVITE, Sign.BURST}:
             return True
+        if entry.signs == (Sign.BURST,):  # someone in trouble types a word a line too
+            return False
         if Sign.RAID in entry.signs:  # a known member may copy a text for fun
             return self._is_stranger(entry)
         return not quotation_marks(entry.post.text)

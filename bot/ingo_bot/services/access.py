@@ -33,6 +33,17 @@ async def require_private(community: Community, channel: str) -> None:
         raise Refusal("public_channel")
 
 
+async def is_still_private(community: Community, channel: str) -> bool:
+    """False once a channel has been opened to everyone, or if that cannot be told. Raises only a temporary error."""
+    try:
+        await require_private(community, channel)
+    except (Refusal, PlatformError) as error:
+        if isinstance(error, PlatformError) and error.temporary:
+            raise
+        return False
+    return True
+
+
 async def require_rank(community: Community, moderator: str, user: str, action: str) -> None:
     """Refuse an action on a user that the platform's role hierarchy forbids, if it has one."""
     id, platform = community.id, community.platform

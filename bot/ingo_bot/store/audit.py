@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ingo_bot.domain.handle import Handle, new_stamp
 from ingo_bot.store.table import Table
 from ingo_bot.store.terms import Entries, term_from
+from ingo_lexicon.terms import Term
 
 
 class Entry(NamedTuple):
@@ -47,6 +48,11 @@ class Audit(Table):
         """Those who have done anything that only a moderator can."""
         sql = "select distinct user from audit where community = :community and time >= :since and user is not null"
         return set(self.column(f"{sql} and event not in ('appeal', 'forget')", since=since))
+
+    def former_terms(self) -> list[Term]:
+        """Every entry that a change has replaced or removed."""
+        changes = self.column("select changes from audit where community = :community and changes is not null")
+        return [term_from(row) for stored in changes for row in json.loads(stored)[0].values() if row]
 
     def forgotten(self) -> set[tuple[str, float]]:
         """Who asked to be forgotten, and when."""

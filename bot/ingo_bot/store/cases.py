@@ -68,6 +68,12 @@ class Cases(Table):
     def quoting(self, author: str) -> list[Case]:
         return self._where(f"author = :author and content is not null limit {CHUNK}", author=author)
 
+    def floods_of(self, author: str) -> list[Case]:
+        """A member's floods that still have their text."""
+        return self._where(
+            "author = :by and content is not null and json_extract(state, '$.kind') = 'flood'", by=author
+        )
+
     def of_member(self, author: str) -> list[Case]:
         """Newest first."""
         return self._where("author = :author order by id desc", author=author)

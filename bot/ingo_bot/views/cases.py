@@ -8,7 +8,7 @@ from ingo_bot.cards import Button, Card, Field, Quote, Ref
 from ingo_bot.domain.case import Action, Case
 from ingo_bot.domain.record import MemberRecord
 from ingo_bot.domain.tuning import tunings
-from ingo_bot.events import Post
+from ingo_bot.events import Member
 from ingo_bot.platform import Ability
 from ingo_bot.services.cases.disclosure import CaseView
 from ingo_bot.views.parts import actor, quote, shorten
@@ -56,11 +56,10 @@ def private_card(view: CaseView, say: Wording) -> Card:
     return (appeal_card if view.case.appeal else case_card)(view, say)
 
 
-def context_card(id: int, posts: Sequence[Post], say: Wording) -> Card:
+def context_card(id: int, texts: Sequence[tuple[Member, str]], say: Wording) -> Card:
     """The messages before a case's own, oldest first."""
-    texts = ((post.author, " ".join(filter(None, (post.text, *post.extras)))) for post in posts)
     quotes = (quote(f"{author.name or author.id}: {text}", limit=CONTEXT_CHARACTERS) for author, text in texts)
-    return Card(say("context.title", id=id), say("context.text" if posts else "context.none"), tuple(quotes))
+    return Card(say("context.title", id=id), say("context.text" if texts else "context.none"), tuple(quotes))
 
 
 def choice_style(choice: str) -> Literal["plain", "primary", "danger"]:

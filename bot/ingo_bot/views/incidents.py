@@ -32,6 +32,10 @@ def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
         buttons.append(Button(say("batch.button.slow_mode"), f"slow:{first.handle}"))
     if waiting and len(cases) > 1:
         buttons.append(Button(say("batch.button.queue"), "queue"))
+    if len(cases) == 1 and (views[0].withheld or (first.content and first.content.edits)):
+        buttons.append(Button(say("button.details"), f"details:{first.handle}"))
+    if len(cases) == 1 and waiting and Ability.CONTEXT in views[0].abilities:
+        buttons.append(Button(say("button.context"), f"context:{first.handle}"))
     kind = "batch" if first.kind != "flood" else "flood" if accounts == 1 else "raid"
     signs = dict.fromkeys(sign for case in cases for sign in case.signs)
     lines = [say(f"flood.sign.{sign}") for sign in signs] or [say("batch.text")]
@@ -55,7 +59,10 @@ def review_cards(review: Review, choice: str, action: str, say: Wording) -> Iter
         by_account[case.author].append(case)
     listed = [case for cases in by_account.values() for case in cases]
     entries = [
-        (Ref("user", author, cases[0].content.name if cases[0].content else ""), f"×{_messages(cases)}")
+        (
+            Ref("user", author, cases[0].content.name if cases[0].content else ""),
+            f"{say.name('category', cases[0].category)} ×{_messages(cases)}",
+        )
         for author, cases in by_account.items()
     ]
     fields = [

@@ -61,7 +61,7 @@ def post_of(message: discord.Message, server: int, channel: object, *, edited: b
         community=community_of(server),
         channel=str(message.channel.id),
         id=f"{TITLE_PREFIX}{message.channel.id}" if renames else str(message.id),
-        author=member_of(message.author),
+        author=member_of(_author(message)),
         text=message.content,
         time=message.created_at,
         extras=_extras(message),
@@ -84,6 +84,12 @@ def title_of(thread: discord.Thread, author: Member) -> Post:
         parents=parents_of(thread),
         link=thread.jump_url,
     )
+
+
+def _author(message: discord.Message) -> discord.User | discord.Member:
+    """An app that is installed on someone's own account, and not in the server, posts on their behalf."""
+    used = message.interaction_metadata
+    return used.user if used and used.is_user_integration() and not used.is_guild_integration() else message.author
 
 
 def _extras(message: discord.Message) -> tuple[str, ...]:

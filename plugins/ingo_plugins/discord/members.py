@@ -1,6 +1,6 @@
 """Time out, kick and ban members."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import discord
 
@@ -23,6 +23,18 @@ class Members(Lookup):
             raise PlatformError(say("error.administrator"))
         with api_errors():
             await member.timeout(min(duration, _LONGEST_TIMEOUT) if duration else None, reason=AUDIT_REASON)
+
+    async def timed_out_until(self, community: str, user: str) -> datetime | None:
+        member = await fetch_member(await self._guild(community), user)
+        return member.timed_out_until if member else None
+
+    async def is_banned(self, community: str, user: str) -> bool:
+        guild = await self._guild(community)
+        require(guild.me.guild_permissions, "ban_members")
+        with api_errors(UNKNOWN_BAN):
+            await guild.fetch_ban(discord.Object(user))
+            return True
+        return False
 
     async def kick(self, community: str, user: str) -> None:
         if not (member := await _target(await self._guild(community), user, "kick_members")):

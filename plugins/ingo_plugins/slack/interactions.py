@@ -88,6 +88,8 @@ class Interactions:
             raise PlatformError(say("error.direct"))
         if self._workspace.is_own(body["message"]):
             raise PlatformError(common.say("own_message"))
+        with api_errors("missing_scope"):  # nobody could be shown text from a private channel that the bot is not in
+            await self._client.conversations_info(channel=caller.channel)
         return await self._bot.report(caller, await post_of(body["message"], caller.channel, self._workspace))
 
     async def _member_menu(self, caller: Caller, body: Json) -> Reply:

@@ -1,6 +1,7 @@
 import asyncio
+from datetime import timedelta
 
-from bot.chat import buttons, words
+from bot.chat import ANN, BOB, FullService, buttons, words
 from ingo_bot.platform import PlatformError
 
 
@@ -75,3 +76,33 @@ async def test_an_action_fails_after_nine_tries(chat):
         await chat.bot.idle()
     assert chat.service.calls.count("delete") == 9
     assert "Delete: failed: 503" in words(chat.cards[0])
+
+
+async def test_a_direct_message_that_must_wait_holds_up_no_other_action(chat):
+    await chat.run("policy set drugs delete")
+    chat.service.failures["warn"] = [PlatformError("40003", temporary=True, retry_after=3600)]
+    for member in (ANN, BOB):
+        await chat.say("zorblax", member, id=member.id)
+    assert chat.service.actions == [("delete", "ann"), ("delete", "bob")]
+
+
+class WithSanctions(FullService):
+    until, banned = None, False
+
+    async def timed_out_until(self, community, user):
+        return self.until
+
+    async def is_banned(self, community, user):
+        return self.banned
+
+
+async def test_timeouts_and_bans_that_were_set_or_lifted_by_hand_are_respected(open_chat):
+    chat = await open_chat(service=WithSanctions)
+    for line in ("timeout @ann 28d", "timeout @ann 10m"):  # the first is lifted by hand
+        await chat.run(line)
+    chat.service.until = chat.clock() + timedelta(days=7)
+    await chat.click(await chat.ask("timeout @bob 1h"), "Undo")
+    assert [action[1:] for action in chat.service.actions] == [("ann", 28 * 1440), ("ann", 10), ("bob", 7 * 1440)]
+    await chat.run("ban @cat")  # and so is this
+    await chat.click(await chat.ask("ban @cat"), "Undo")
+    assert chat.service.actions[-1] == ("unban", "cat")

@@ -93,3 +93,36 @@ async def test_a_rule_does_not_punish_a_member_for_a_forward_or_a_links_preview(
     assert await chat.say("look what he sent me", extras=("zorblax",))
     await chat.say("", Member("hook", automated=True), extras=("zorblax",), id="hook")
     assert chat.service.actions == [("delete", "hook")]
+
+
+async def test_only_a_rule_that_names_spam_punishes_it_and_never_for_quick_typing(chat):
+    await chat.run("policy set action:timeout")
+    assert await chat.say("🎉" * 80)
+    await chat.run("policy set spam timeout")
+    for text in ("mods", "help", "he is", "in my DMs", "please"):
+        await chat.send(chat.post(text, Member("bob")))
+    assert (len(chat.cards), chat.service.actions) == (2, [])
+
+
+async def test_words_of_distress_do_not_take_the_buttons_off_a_scam(watchful):
+    card = await watchful.say("https://dlscord-gift.example/claim woe 0.9")
+    assert {"Delete", "Ban", "Send support"} <= buttons(card).keys()
+
+
+async def test_nor_do_they_hide_a_raid(watchful):
+    for number in range(30):
+        await watchful.bot.receive(
+            watchful.post("woe, come and see our splendid new shop today 0.9", Member(f"u{number}"))
+        )
+    await watchful.bot.idle()
+    assert any(card.title.startswith("Raid") for card in watchful.cards)
+    assert len(watchful.cards) < 10
+
+
+async def test_a_dismissed_burst_does_not_cover_what_its_author_does_next_and_an_edit_shows(chat):
+    for text in ("one", "two", "three", "four", "five"):
+        await chat.send(post := chat.post(text))
+    await chat.send(chat.post("see you behind the gymnasium", id=post.id, edited=True))
+    assert "gymnasium" in words(chat.cards[0])
+    await chat.click(chat.cards[0], "Not harmful")
+    assert await chat.send(chat.post("look here", mentions=30))

@@ -176,7 +176,7 @@ async def test_after_forget_me_the_next_run_leaves_no_older_model_to_roll_back_t
 
 async def test_a_model_goes_after_forget_me_even_if_no_new_one_can_be_learned(chat, learner):
     def too_little():
-        raise TooLittleData("too little", japanese="不足")
+        raise TooLittleData("too little")
 
     await chat.run("collect on")
     await chat.fill(SALES)

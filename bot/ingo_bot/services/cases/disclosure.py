@@ -10,7 +10,7 @@ from ingo_bot.domain.case import WELFARE, Case
 from ingo_bot.domain.config import Config
 from ingo_bot.domain.record import MemberRecord
 from ingo_bot.platform import Ability
-from ingo_bot.services.access import readable
+from ingo_bot.services.access import is_still_private, readable
 from ingo_bot.services.community import Community
 from ingo_bot.store.records import Records
 
@@ -43,7 +43,8 @@ async def for_channel(community: Community, cases: Sequence[Case], channel: str)
     unsure = [case for case in cases if case.quoted_in != channel and case.from_channel]
     allowed = await readable(community, {case.channel for case in unsure}, Ref("channel", channel))
     routes = ((case.channel, community.config.route(case)) for case in unsure if case.channel not in allowed)
-    for source, admin in {(source, route.admin) for source, route in routes if route and route.to == channel}:
+    routed = {(source, route.admin) for source, route in routes if route and route.to == channel}
+    for source, admin in routed if routed and await is_still_private(community, channel) else ():
         allowed |= await readable(community, [source], Ref("user", admin))
     return await _views(community, cases, lambda case: case.quoted_in == channel or case.channel in allowed, None)
 

@@ -1,7 +1,7 @@
 """Storing the messages of a flood or a raid: a case for each account, and one card for them all."""
 
 from ingo_bot.domain.case import SPAM, Case
-from ingo_bot.services.cases.workflow import CaseWorkflow, Draft
+from ingo_bot.services.cases.workflow import CaseWorkflow, Draft, add_version
 from ingo_bot.store.outbox import ACTIONS
 from ingo_lexicon.terms import Severity
 
@@ -18,8 +18,10 @@ def add_to_incident(workflow: CaseWorkflow, draft: Draft) -> Case | None:
     own = cases.latest_of_flood(new.message, new.author, new.digest)
     if not (first or draft.flagged):  # a text that moderators have excused
         return None
-    if new.category == SPAM and (_is_dismissed(own) or (_is_dismissed(first) and _is_dismissed(latest))):
+    if new.category == SPAM and (_excuses(own, new) or (_is_dismissed(first) and _excuses(latest, new))):
         return None
+    if _is_dismissed(first) and _is_dismissed(latest):  # nobody is watching that card any more
+        first = None
     earlier = cases.about(*new.copies[0])  # the filter flagged it before it turned out to be part of a flood
     if first and earlier and _adopt(workflow, earlier[-1], first, draft.ruled, delete_only=own is not None):
         return None
@@ -43,6 +45,11 @@ def _is_dismissed(case: Case | None) -> bool:
     return case is not None and case.status == "dismissed"
 
 
+def _excuses(case: Case | None, new: Case) -> bool:
+    """Whether a case was dismissed, and had every sign that a new one shows."""
+    return case is not None and _is_dismissed(case) and set(new.signs) <= set(case.signs)
+
+
 def _adopt(workflow: CaseWorkflow, case: Case, first: Case, ruled: str, *, delete_only: bool) -> bool:
     """Put a message's own case on its incident's card, if it still waits for a moderator and has no other place."""
     if case.batch or case.moderator or case.status != "open" or not workflow.config.may_share_card(case):
@@ -64,6 +71,8 @@ def _extend(workflow: CaseWorkflow, case: Case, draft: Draft) -> None:
     if new.copies[0] in case.copies:
         return
     case.copies += new.copies
+    if new.category != SPAM:  # each flagged text must be seen before all are deleted
+        add_version(case, new)
     case.signs = tuple(dict.fromkeys(case.signs + new.signs))
     case.severity, case.deletable = max(case.severity, new.severity), case.deletable or new.deletable
     if not case.punished:

@@ -27,6 +27,8 @@ def incident_choices(cases: Sequence[Case], abilities: frozenset[Ability]) -> li
     possible = {(choice, case.author) for case in cases for choice in case.choices(abilities)}
     possible -= {(choice, author) for choice in ONCE_AN_ACCOUNT for author in _dealt_with(cases, choice)}
     left = {choice for choice, _ in possible} - ({"warn"} if len({case.author for case in cases}) > 1 else set())
+    if all(case.kind != "flood" for case in cases) and len({case.category for case in cases}) > 1:
+        left -= {"kick", "ban"}  # these alerts only came at the same time
     return [choice for choice in CHOICES if choice in left]
 
 

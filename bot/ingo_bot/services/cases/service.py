@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from ingo_bot.domain.case import Case
+from ingo_bot.domain.case import Case, Version
 from ingo_bot.domain.handle import Handle
+from ingo_bot.domain.masking import masked
 from ingo_bot.domain.page import Page, fetch_page, paginate
 from ingo_bot.domain.record import TermRecord
 from ingo_bot.errors import Refusal
-from ingo_bot.events import Member, Post
+from ingo_bot.events import Member
 from ingo_bot.platform import Ability, MessageHistory
 from ingo_bot.services.access import can_read, is_only_moderator, require_rank
 from ingo_bot.services.cases.disclosure import CaseView, for_moderator
@@ -75,8 +76,8 @@ class CaseService:
         [view] = await self.views([await self.find(handle)])
         return view
 
-    async def context(self, handle: Handle) -> list[Post]:
-        """Fetch the messages before a case's own. They are not stored, and the request is logged."""
+    async def context(self, handle: Handle) -> list[tuple[Member, str]]:
+        """Fetch the author and masked text of the messages before a case's. It is logged, and nothing is kept."""
         community, case = self.community, await self.find(handle)
         platform = community.platform
         if not (Ability.CONTEXT in community.abilities and isinstance(platform, MessageHistory) and case.messages):
@@ -85,7 +86,11 @@ class CaseService:
         if not await can_read(community, self.member.id, channel):
             raise Refusal("cannot_read")
         await community.log(self.member.id, "context", f"#{case.id}")
-        return await platform.messages_before(community.id, channel, message, case.link, CONTEXT_MESSAGES)
+        posts = await platform.messages_before(community.id, channel, message, case.link, CONTEXT_MESSAGES)
+        texts = [" ".join(filter(None, (post.text, *post.extras))) for post in posts]
+        verdicts = community.overlay.filter.quick.check_many((text, (), None) for text in texts)
+        versions = (masked(Version(text=t, evidence=v.evidence)) for t, v in zip(texts, verdicts, strict=True))
+        return [(post.author, version.text) for post, version in zip(posts, versions, strict=True)]
 
     async def decide(self, handle: Handle, revision: int, choice: str) -> Outcome:
         """Apply a choice from a card that showed the case at `revision`."""
@@ -120,7 +125,8 @@ class CaseService:
         needed = "ban" if choice in TAKING_BACK and case.has("ban") else choice
         if needed in ("kick", "ban") and needed not in me.permissions:
             raise Refusal(f"may_not_{needed}")
-        await require_rank(community, me.id, case.author, choice)
+        climbs_ladder = choice in ("confirm", "warn", "delete") and case.punishable and any(community.config.ladder)
+        await require_rank(community, me.id, case.author, "timeout" if climbs_ladder and not case.automated else choice)
 
     def apply(
         self, workflow: CaseWorkflow, case: Case, choice: str, minutes: int | None = None, *, tell: bool = True

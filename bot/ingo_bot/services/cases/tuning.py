@@ -49,7 +49,8 @@ class TuningService:
             case.tuned = True
             workflow.save(case)
 
-        return await community.change_terms(self.cases.member.id, choice, term.text, {key_of(term): term}, mark), term
+        detail = f"#{handle.id}" if choice == "allow" else term.text  # the phrase is a member's own words
+        return await community.change_terms(self.cases.member.id, choice, detail, {key_of(term): term}, mark), term
 
     async def noisy_term(self, case: Case) -> NoisyTerm | None:
         """The first of a case's terms that keeps being dismissed and still flags, if there is one."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingo_bot.clock import DAY, MINUTE
-from ingo_bot.domain.case import PUNISHMENTS, REVERSALS, Action, Case, Edit
+from ingo_bot.domain.case import PUNISHMENTS, REVERSALS, Action, Case, Content, Edit
 from ingo_bot.domain.config import Config
 from ingo_bot.domain.handle import Handle
 from ingo_bot.errors import Refusal
@@ -46,6 +46,9 @@ class CaseWorkflow:
             edited = new.kind in ("edit", "report") and _add_edit(case, new)
             if (case is covering and _add_reporters(case, new)) or edited:
                 self.save(case)
+        for flood in self.records.cases.floods_of(new.author) if new.kind == "edit" else ():
+            if (new.channel, new.message) in flood.copies and add_version(flood, new):
+                self.save(flood)
         return self.create(draft) if draft.flagged and not covering else None
 
     def create(self, draft: Draft) -> Case:
@@ -192,12 +195,26 @@ def _add_edit(case: Case, new: Case) -> bool:
     """Add the new version of a message to its case, if it is one. Returns whether it was."""
     if not (case.content and new.content) or case.latest_digest == new.digest:
         return False
-    edits = [*case.content.edits, Edit(text=new.content.text, evidence=new.content.evidence, digest=new.digest)]
-    if len(edits) > KEPT_EDITS:  # harmless edits must not push out a harmful one
-        edits.remove(min(edits[:-1], key=lambda edit: len(edit.evidence)))
-    case.content.edits = tuple(edits)
+    _append(case.content, new.content, new.digest)
     case.revision = case.edited_in = case.revision + 1
     return True
+
+
+def add_version(flood: Case, new: Case) -> bool:
+    """Add another text of a flood's messages to its case, unless it shows that one. Returns whether it was added."""
+    if not (flood.content and new.content) or new.content.text in (
+        v.text for v in (flood.content, *flood.content.edits)
+    ):
+        return False
+    _append(flood.content, new.content, flood.digest)
+    return True
+
+
+def _append(content: Content, new: Content, digest: str) -> None:
+    edits = [*content.edits, Edit(text=new.text, evidence=new.evidence, digest=digest)]
+    if len(edits) > KEPT_EDITS:  # harmless edits must not push out a harmful one
+        edits.remove(min(edits[:-1], key=lambda edit: len(edit.evidence)))
+    content.edits = tuple(edits)
 
 
 def _add_reporters(case: Case, new: Case) -> bool:

@@ -22,6 +22,7 @@ SEVERITIES = {Sign.RAID: Severity.HIGH, Sign.CROSSPOST: Severity.MEDIUM, Sign.ME
 INVITES_LOOKED_UP, LOOKUP_SECONDS, REMEMBERED_INVITES = 3, 2, 10_000
 
 _MILDEST_FIRST = ("alert", "delete", "timeout")
+_DESPITE_DISTRESS = {Sign.RAID, Sign.MENTIONS, Sign.INVITE}
 _NOT_OF_THE_TEXT = {Sign.BURST, Sign.MENTIONS}
 
 
@@ -34,10 +35,13 @@ class FloodService:
         """What to store of a post, given the filter's draft of it. In an incident, that draft becomes part of it."""
         config, unchanged = community.config, [draft] if draft else []
         is_moderator = config.is_moderator(post.author) and not post.author.automated  # they post announcements
-        if is_moderator or _is_call_for_help(draft) or config.action(SPAM, post.channels) == "off":
+        if is_moderator or config.action(SPAM, post.channels) == "off":
             return unchanged
         own_invites = [link for link in invites_in(post)[:INVITES_LOOKED_UP] if await self._leads_here(community, link)]
         hits = self._detectors[community.id].observe(post, own_invites)
+        if _is_call_for_help(draft):  # it may be repeated or crossposted, but is no cover for a raid or an advert
+            hits = [hit for hit in hits if _DESPITE_DISTRESS.intersection(hit.signs)]
+            unchanged = [] if any(Sign.RAID in hit.signs for hit in hits) else unchanged
         drafts = []
         for hit in hits[-1:] + hits[:-1]:  # the latest first: it opens the incident, which earlier cases then join
             if config.passes(SPAM, _severity(hit), hit.post.channels):

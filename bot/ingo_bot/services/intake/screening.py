@@ -5,7 +5,7 @@ from typing import Any
 
 from ingo_bot.domain.case import OTHER, WELFARE, Case, Content, Version
 from ingo_bot.domain.masking import masked
-from ingo_bot.domain.punishment import is_sure, may_be_distress, may_punish
+from ingo_bot.domain.punishment import is_sure, may_be_distress, may_punish, outweighs_distress
 from ingo_bot.events import Post
 from ingo_bot.services.cases.workflow import Draft
 from ingo_bot.services.community import Community
@@ -71,7 +71,7 @@ def draft_case(community: Community, post: Post, text: str, evidence: Sequence[E
     # One finding for each term and category comes first, so that repeating one cannot crowd out another.
     firsts = list({(e.term, e.category): e for e in reversed(evidence)}.values())[::-1]
     kept = _ranked(list(dict.fromkeys([*firsts, *evidence]))[:KEPT_EVIDENCE])
-    if not any(map(may_punish, kept)):  # distress comes before all but a sure and direct offence
+    if not any(map(outweighs_distress, kept)):
         kept = tuple(sorted(kept, key=lambda e: e.category != WELFARE))
     category, *also = dict.fromkeys(e.category for e in kept) or [OTHER]
     quoted = masked(Version(text=text, evidence=kept))

@@ -10,6 +10,8 @@ from ingo_bot.domain.config import ALL
 from ingo_bot.errors import Refusal
 from ingo_bot.platform import Ability, AutoModRule
 from ingo_bot.services.community import Community
+from ingo_bot.services.overlay import built_in
+from ingo_bot.store.records import Records
 from ingo_lexicon.categories import category_named
 from ingo_lexicon.errors import IngoError
 from ingo_lexicon.matching import check_term
@@ -43,8 +45,10 @@ class AutoModService:
     async def sync(self, which: str) -> Synced:
         """Make ingo's rules hold `all` of the terms that are safe to block, the community's `own`, or `none`."""
         community = self.community
-        others = sum(not rule.ours for rule in await self._rules())
-        candidates, patterns = await asyncio.to_thread(self._choose, which)
+        existing = await self._rules()
+        others, typed = sum(not rule.ours for rule in existing), await self._typed_in(existing)
+        candidates, chosen = await asyncio.to_thread(self._choose, which)
+        patterns = [*typed, *chosen]
         starts = range(0, len(patterns), KEYWORDS)[: max(0, RULES - others)]
         rules = [AutoModRule(f"ingo {n}", tuple(patterns[at : at + KEYWORDS])) for n, at in enumerate(starts, 1)]
         if patterns and not rules:
@@ -52,7 +56,7 @@ class AutoModService:
         await community.platform.set_automod_rules(community.id, rules)
         copied = sum(len(rule.keywords) for rule in rules)
         await community.log(self.user, "automod_sync", f"×{copied}")
-        return Synced(copied, candidates - len(patterns), len(patterns) - copied)
+        return Synced(copied - len(typed), candidates - len(chosen), len(patterns) - copied)
 
     async def read(self) -> Imported:
         """What moderators have put into AutoMod: their own rules, and their additions to ingo's."""
@@ -60,6 +64,7 @@ class AutoModService:
         enabled = [rule for rule in rules if rule.enabled]
         found = [Term(word, mode=Mode.ALLOW) for rule in enabled for word in rule.allowed]
         found += [Term(word) for rule in enabled if not rule.ours for word in rule.keywords]
+        found += map(Term, await self._typed_in(enabled))
         found += [Term(f"/{pattern}/") for rule in enabled for pattern in rule.patterns]
 
         def sort_out() -> Imported:
@@ -74,6 +79,16 @@ class AutoModService:
         if Ability.AUTOMOD not in self.community.abilities:
             raise Refusal("no_automod")
         return await self.community.platform.automod_rules(self.community.id)
+
+    async def _typed_in(self, rules: Sequence[AutoModRule]) -> list[str]:
+        """The keywords in ingo's rules that no term has ever given, and so a moderator added in Discord."""
+
+        def query(records: Records) -> list[str]:
+            ever = {*built_in().values(), *self.community.overlay.own.values(), *records.audit.former_terms()}
+            synced = set(map(_pattern, ever))
+            return [word for rule in rules if rule.ours for word in rule.keywords if word not in synced]
+
+        return await self.community.read(query)
 
     def _choose(self, which: str) -> tuple[int, list[str]]:
         """How many `always` terms there are, and the patterns of those that may be blocked."""

@@ -39,9 +39,19 @@ async def test_an_import_takes_patterns_and_names_what_it_leaves_out(chat):
     chat.service.rules = [
         AutoModRule("theirs", (), ours=False, patterns=(r"qu+xel\d", r"(?<=a)b")),
         AutoModRule("asleep", ("wibble",), ours=False, enabled=False),
-        AutoModRule("ingo 1", ("wobble",), ("zorblax museum",)),
+        AutoModRule("ingo 1", ("zorblax",), ("zorblax museum",)),
     ]
     answer = await chat.run("automod import")
     for part in ("2 new", "Skipped 1, which ingo cannot match: /(?<=a)b/", "1 rule that is switched off: asleep"):
         assert part in answer
     assert [bool(await chat.say(text)) for text in ("quuuxel7", "wibble", "wobble", "zorblax museum")] == [1, 0, 0, 0]
+
+
+async def test_keywords_that_a_moderator_typed_into_ingos_rule_stay_and_removed_terms_go(chat):
+    await chat.run("add quuxel")
+    await chat.run("remove quuxel")
+    chat.service.rules = [AutoModRule("ingo 1", ("zorblax", "quuxel", "wobble"))]
+    for which, left in (("own", ("wobble", "zorblax")), ("none", ("wobble",))):
+        await chat.run(f"automod sync {which}")
+        assert [rule.keywords for rule in chat.service.rules] == [left]
+    assert "1 new" in await chat.run("automod import")
