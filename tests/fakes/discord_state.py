@@ -18,6 +18,7 @@ SERVER, OTHER_SERVER = str(100 << 22), str(101 << 22)  # on different shards of 
 ROLES = {name: str(10**17 + rank) for rank, name in enumerate(["members", "helpers", "bot", "admins"])}  # lowest first
 KICK, BAN, MANAGE_SERVER, VIEW = 1 << 1, 1 << 2, 1 << 5, 1 << 10
 OBFUSCATED = 1 << 17
+HISTORY = 1 << 16
 MESSAGE_CONTENT = 1 << 19
 JOINED = "2026-01-01T00:00:00+00:00"
 
@@ -35,7 +36,8 @@ class DiscordState(Service):
         self.servers = {SERVER: "Garden", OTHER_SERVER: "Elsewhere"}
         self.unavailable = set()
         self.permissions = sum(PERMISSIONS.values())
-        self.granted = {"@everyone": VIEW, "members": VIEW, "helpers": 0, "admins": VIEW | KICK | BAN | MANAGE_SERVER}
+        self.granted = {"@everyone": VIEW | HISTORY, "members": VIEW | HISTORY, "helpers": 0}
+        self.granted["admins"] = VIEW | HISTORY | KICK | BAN | MANAGE_SERVER
         self.logins = {"total": 1000, "remaining": 1000, "reset_after": 86_400_000, "max_concurrency": 1}
         self.bans, self.kicked, self.invites = {}, [], {}  # bans give the seconds purged; invites, their server
         self.users = {}  # those who have left too

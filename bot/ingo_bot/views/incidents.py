@@ -51,7 +51,7 @@ def incident_card(views: Sequence[CaseView], say: Wording) -> Card:
 
 
 def review_cards(review: Review, choice: str, action: str, say: Wording) -> Iterator[Card]:
-    """Every account that a choice would apply to, and a button that sends `action` with the last case listed."""
+    """Every account that a choice would apply to, and a button that sends `action` with the last id and the count."""
     by_account: dict[str, list[Case]] = defaultdict(list)
     for case in (view.case for view in review.views):
         if case.author not in by_account and len(by_account) == ACCOUNTS_A_FIELD * FIELDS_A_CARD * REVIEW_CARDS:
@@ -77,7 +77,11 @@ def review_cards(review: Review, choice: str, action: str, say: Wording) -> Iter
         say(f"review.{choice}", count=_messages(listed) if choice == "delete" else len(by_account)),
         "\n".join(say(f"review.{key}", count=count) for key, count in notes.items() if count),
         _samples(listed),
-        buttons=(Button(say(f"review.button.{choice}"), f"{action}:{max(case.id for case in listed)}", "danger"),),
+        buttons=(
+            Button(
+                say(f"review.button.{choice}"), f"{action}:{max(case.id for case in listed)}:{len(listed)}", "danger"
+            ),
+        ),
         tone="warning",
     )
 

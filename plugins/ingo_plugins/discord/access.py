@@ -76,7 +76,8 @@ class Access(Lookup):
         public = await self._is_public(channel)
         for role in _human_roles(place.guild):
             let_in = _reads(role, channel) or (public and role.id not in _overwritten(channel, allowed=False))
-            if not let_in and place.permissions_for(role).view_channel:
+            no_history = _reads(role, channel) and not channel.permissions_for(role).read_message_history
+            if (no_history or not let_in) and place.permissions_for(role).view_channel:
                 return False
         named = _overwritten(channel, allowed=False) | (set() if public else _overwritten(place, allowed=True))
         for id in named - {role.id for role in place.guild.roles} - {place.guild.me.id}:
@@ -120,6 +121,8 @@ def _reads(reader: discord.Role | discord.Member, channel: Channel) -> bool:
 
 
 async def _member_reads(member: discord.Member, channel: Channel) -> bool:
+    if not channel.permissions_for(member).read_message_history:  # what the bot would show them is the past
+        return False
     if _reads(member, channel):
         return True
     if isinstance(channel, discord.Thread) and channel.permissions_for(member).view_channel:

@@ -70,6 +70,7 @@ def post_of(message: discord.Message, server: int, channel: object, *, edited: b
         edited=edited or renames,
         attachments=tuple(f"{file.size}:{file.content_type}:{file.width}x{file.height}" for file in files),
         mentions=len({*message.raw_mentions, *message.raw_role_mentions}) if "<@" in message.content else 0,
+        deletable=renames or not isinstance(channel, discord.TextChannel) or _may_delete(channel),
     )
 
 
@@ -84,6 +85,10 @@ def title_of(thread: discord.Thread, author: Member) -> Post:
         parents=parents_of(thread),
         link=thread.jump_url,
     )
+
+
+def _may_delete(channel: discord.TextChannel) -> bool:
+    return channel.permissions_for(channel.guild.me).manage_messages
 
 
 def _author(message: discord.Message) -> discord.User | discord.Member:

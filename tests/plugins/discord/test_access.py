@@ -3,6 +3,7 @@
 import pytest
 
 from fakes import discord as d
+from fakes.discord_state import HISTORY
 from ingo_bot.cards import Ref
 from ingo_bot.platform import PlatformError
 
@@ -99,3 +100,10 @@ async def test_admins_other_than_the_owner_are_known_by_their_role(discord):
     discord.fake.members[d.OWNER]["roles"] = discord.fake.members.pop(discord.user("mod"))["roles"]
     await discord.restart()
     assert await discord.platform.admins(discord.community) == {d.OWNER}
+
+
+async def test_someone_who_may_not_read_a_channels_history_is_not_shown_it(discord):
+    denial = {"id": EVERYONE, "type": 0, "allow": "0", "deny": str(HISTORY)}
+    discord.fake.channels[discord.channel("games")]["permission_overwrites"] = [denial]
+    await discord.restart()
+    assert [await can_read(discord, reader, "games") for reader in ("ann", "#mods")] == [False, False]

@@ -43,6 +43,7 @@ async def test_a_warning_on_discord_names_the_server(discord):
 
 async def test_discord_falls_back_on_the_nonce_where_it_may_not_read_the_history(discord):
     discord.fake.permissions &= ~PERMISSIONS["read_message_history"]
+    discord.fake.granted["@everyone"] &= ~PERMISSIONS["read_message_history"]
     await discord.restart()
     discord.fail("post", 503, after_acting=True)
     await discord.say("ann", "zorblax")

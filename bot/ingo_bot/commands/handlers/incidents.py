@@ -19,9 +19,11 @@ async def choose(call: Call, first: Handle, revision: int, choice: str) -> Reply
     return Reply(tuple(review_cards(review, choice, f"batch:{first}:{revision}:{choice}", call.say)))
 
 
-@click("batch", Handle.parse, int, str, int)
-async def apply(call: Call, first: Handle, revision: int, choice: str, last: int | None) -> Reply:
-    return call.done("batch.done", count=await IncidentService(call.cases).decide(first, revision, choice, last))
+@click("batch", Handle.parse, int, str, int, int)
+async def apply(call: Call, first: Handle, revision: int, choice: str, last: int | None, listed: int = 0) -> Reply:
+    return call.done(
+        "batch.done", count=await IncidentService(call.cases).decide(first, revision, choice, last, listed)
+    )
 
 
 @click("slow", Handle.parse)

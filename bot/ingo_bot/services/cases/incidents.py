@@ -45,13 +45,16 @@ class IncidentService:
         permitted, spared = await self._permitted(first, revision, choice)
         return Review(await self.cases.views(permitted), spared)
 
-    async def decide(self, first: Handle, revision: int, choice: str, last: int | None = None) -> int:
-        """Apply a choice to the incident's cases, up to the id `last`, and return to how many.
+    async def decide(self, first: Handle, revision: int, choice: str, last: int | None = None, listed: int = 0) -> int:
+        """Apply a choice to the incident's cases, up to the id `last` if `listed` were shown, and return to how many.
 
         `revision` is the sum of the cases' revisions on the card. If it is outdated, cases that another moderator has
         taken are left to them.
         """
         ids = {case.id for case in (await self._permitted(first, revision, choice))[0] if case.id <= (last or case.id)}
+
+        if last and len(ids) > listed:  # an earlier case has joined since the list was shown
+            raise Refusal("old_button")
 
         def attempt(workflow: CaseWorkflow) -> int:
             cases = workflow.records.cases.in_batch(first.id)
