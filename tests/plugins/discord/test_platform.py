@@ -29,6 +29,7 @@ async def test_discords_refusals_are_explained_in_the_communitys_language(discor
 
 
 async def test_discord_offers_only_what_it_has_permission_for(discord):
+    discord.fake.granted["@everyone"] = PERMISSIONS["view_channel"]
     discord.fake.permissions = sum(PERMISSIONS[name] for name in ("view_channel", "send_messages", "embed_links"))
     await discord.restart()
     await discord.say("ann", "zorblax")

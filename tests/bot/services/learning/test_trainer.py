@@ -14,7 +14,7 @@ from ingo_lexicon.terms import Mode
 
 
 async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat):
-    chat.executor = ProcessPool
+    chat.executor = lambda priority: ProcessPool()  # at idle priority, a busy machine would starve it
     await chat.fill(trade_talk())
     chat.clock.advance(days=1)
     await chat.restart()
