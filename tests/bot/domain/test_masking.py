@@ -42,3 +42,8 @@ async def test_a_pasted_card_number_is_neither_shown_nor_stored(chat):
     shown = [words(card), await chat.run("queue"), words(chat.service.warnings[0]), await chat.run("add /card/")]
     assert "•••" in shown[0]
     assert not any("1111" in text for text in shown)
+
+
+async def test_context_masks_what_a_neighbour_pasted(full):
+    full.service.history = [full.post("here is my card 4111 1111 1111 1111 ok")]
+    assert "here is my card •••" in words(await full.click(await full.say("zorblax"), "Context"))

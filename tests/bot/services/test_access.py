@@ -1,4 +1,4 @@
-from bot.chat import ANN, BOB, words
+from bot.chat import ADMIN, ANN, BOB, words
 
 
 async def test_a_member_above_the_bot_is_not_told_of_a_ban_that_would_fail(full):
@@ -21,3 +21,9 @@ async def test_a_banned_member_learns_the_answer_to_their_appeal_from_its_button
     await full.click(notice, "Appeal", ANN)
     await full.click(full.cards[-1], "Uphold")
     assert "decision stands" in words(await full.click(notice, "Appeal", ANN))
+
+
+async def test_a_ladder_does_not_let_a_moderator_time_out_a_senior(full):
+    for line in ("policy moderators @bob", "policy strikes 10m"):
+        await full.run(line)
+    assert "not below yours" in words(await full.click(await full.say("zorblax", ADMIN), "Confirm", BOB))

@@ -86,3 +86,16 @@ async def test_the_bot_never_reacts_to_its_own_alerts(chat):
 async def test_direct_messages_are_never_read(chat):
     await chat.say_directly("ann", "zorblax")
     assert (chat.bot.counts["messages"], chat.alerts) == (0, [])
+
+
+async def test_an_app_on_a_members_own_account_posts_as_that_member(discord):
+    user = discord.fake.members[discord.user("ben")]["user"]
+    used = {"id": "1", "type": 2, "user": user, "authorizing_integration_owners": {"1": user["id"]}}
+    await discord.say_as_webhook("zorblax", interaction_metadata=used)
+    assert (discord.mention("ben") in discord.alert, "Timeout" in discord.alert.buttons) == (True, True)
+
+
+async def test_a_report_from_a_private_channel_that_the_bot_is_not_in_is_refused(slack):
+    message = slack.fake.message("CELSEWHERE", slack.user("ann"), "see you")
+    assert "/invite" in await slack.report(message["ts"])
+    assert slack.alerts == []

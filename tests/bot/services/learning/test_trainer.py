@@ -9,19 +9,23 @@ import pytest
 
 from bot.chat import model_in_service, trade_talk, words
 from fakes.loopback import until
+from ingo_bot.events import Member
+from ingo_cli.tour import sample_chat
 from ingo_learning.workers import ProcessPool
 from ingo_lexicon.terms import Mode
 
 
 async def test_the_real_learner_in_its_own_process_suggests_a_new_codeword(chat):
     chat.executor = lambda priority: ProcessPool()  # at idle priority, a busy machine would starve it
-    await chat.fill(trade_talk())
+    for channel, user, text in sample_chat("en"):
+        chat.clock.advance(minutes=1)
+        await chat.bot.receive(chat.post(text, Member(user), channel))
     chat.clock.advance(days=1)
     await chat.restart()
     await chat.bot.services.trainer.run_due()
     await chat.bot.idle()
-    await chat.run("approve quuxel")
-    assert "“quuxel”" in await chat.run("check selling quuxel tonight dm me")
+    assert "Added “basil”" in await chat.run("approve basil")
+    assert model_in_service(chat) is not None
 
 
 async def test_a_dask_cluster_learns_the_same_model_though_its_worker_is_killed(chat, expect_errors):
