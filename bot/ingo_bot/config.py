@@ -1,1 +1,0 @@
-from ingo_bot.domain.config import THRESHOLDS as THRESHOLDS
