@@ -20,7 +20,7 @@ def train_encoder(
     training: Annotated[
         Path, typer.Option(metavar="DIR", help="The examples and labels.", exists=True, file_okay=False)
     ] = Path("learning/training"),
-    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Rounds in all, of a few minutes each.")] = 20,
+    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Rounds in all, of a few minutes each.")] = 28,
     base: Annotated[
         Path | None, typer.Option(metavar="DIR", help="XLM-R's files, instead of downloading them.", file_okay=False)
     ] = None,
@@ -31,10 +31,14 @@ def train_encoder(
 
     from rich.table import Table
 
+    from ingo_learning.encoder.framing import framed_rows
     from ingo_learning.encoder.train import train_adapter
     from ingo_learning.packs.labelled import MODEL_LABELLED, labelled_rows
 
-    rows = [row for language in MODEL_LABELLED for row in labelled_rows(data, training, language)]
+    rows = []
+    for language in MODEL_LABELLED:
+        labelled = list(labelled_rows(data, training, language))
+        rows += [*labelled, *framed_rows(labelled, training, language)]
     with progress_bars() as progress:
         results = train_adapter(rows, folder, rounds, progress, base)
     table = Table("Language", "Validation rows", "Label", "Rows", "Flagged", box=None)

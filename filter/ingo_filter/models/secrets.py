@@ -56,8 +56,8 @@ def pasted_secrets(text: str) -> list[Evidence]:
 
 
 def _keys(text: str) -> Iterator[tuple[int, int, str]]:
-    for key in _PRIVATE_KEY.finditer(text):
-        yield *key.span(), "private key"
+    for block in _PRIVATE_KEY.finditer(text):
+        yield *block.span(), "private key"
     for word in _WORD.finditer(text):  # one word at a time, as some of the patterns are quadratic
         if _KEY_RUN in word[0].encode().translate(_SHAPES):
             for kind, pattern in _key_patterns():

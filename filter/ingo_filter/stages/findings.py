@@ -43,7 +43,7 @@ def _cleared(term: Evidence, passage: Passage) -> Evidence:
     """
     log_odds = passage.log_odds(ABUSE)
     if term.category == "obscenity":
-        clears = term.stance in ("quoted", "foreign") and log_odds < _CLEARS_WITH_STANCE
+        clears = term.stance in ("quoted", "reported", "foreign") and log_odds < _CLEARS_WITH_STANCE
     elif term.stance:
         clears = log_odds < _CLEARS_WITH_STANCE
     else:

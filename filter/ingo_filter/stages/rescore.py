@@ -9,10 +9,14 @@ from ingo_filter.models.harm import ABUSE, DOUBT, HARMS, MIN_LOG_ODDS
 from ingo_filter.reading import Passage, Reading
 from ingo_filter.stages.findings import update_findings
 from ingo_lexicon.categories import ABUSE_CATEGORIES
+from ingo_lexicon.languages import LANGUAGES
 
-ENCODER_SHARE = 0.7  # of the log-odds, the rest being the quick model's; chosen on the validation rows
+# Chosen on the validation rows.
+ENCODER_SHARE = 0.75  # of the log-odds, the rest being the quick model's
+_RARE_HARM_BONUS = {"en": 0.4}  # log-odds added for harms other than abuse; Japanese small talk leaves no room
+# Set by hand.
 _MAX_PASSAGES = 6  # read in one message, which bounds the time that a long one takes
-_DOUBTFUL_TERM = 0.2  # a sense score from which the encoder is asked; set by hand
+_DOUBTFUL_TERM = 0.2  # a sense score from which the encoder is asked
 _CERTAINTY = 1e-4  # probabilities are kept this far from 0 and 1
 
 
@@ -60,8 +64,10 @@ def _blend(passage: Passage, probabilities: dict[str, float]) -> None:
     passage.signal = "encoder"
     passage.kind = max(ABUSE_CATEGORIES, key=lambda category: probabilities.get(category, 0.0))
     probabilities[ABUSE] = probabilities[passage.kind]
+    prior = LANGUAGES[passage.language].prior
     for head in HARMS:
         if head in probabilities:
             probability = min(max(probabilities[head], _CERTAINTY), 1 - _CERTAINTY)
-            log_odds = log(probability / (1 - probability))
+            log_odds = log(probability / (1 - probability)) + (prior(passage.text) if prior and head == ABUSE else 0)
             passage.scores[head] += ENCODER_SHARE * (log_odds - passage.scores[head])
+            passage.scores[head] += _RARE_HARM_BONUS.get(passage.language, 0) * (head != ABUSE)

@@ -19,7 +19,7 @@ def sense(classifier: SenseClassifier, batch: Sequence[Reading]) -> None:
 
 
 def _with_senses(classifier: SenseClassifier, reading: Reading) -> list[Evidence]:
-    findings = {(evidence.term, evidence.start, evidence.end): evidence for evidence in reading.findings}
+    findings = {(evidence.term or "", evidence.start, evidence.end): evidence for evidence in reading.findings}
     for hit, probability, clues, offer in classifier.classify(
         reading.folded, reading.hits, reading.earlier, reading.user
     ):

@@ -11,6 +11,7 @@ from ingo_filter.models.harm import ABUSE, HARMS, MAX_PASSAGE, corrections_key, 
 from ingo_filter.models.ngrams import ngrams
 from ingo_filter.models.prefilter import pack_prefilter
 from ingo_filter.reading import Passage
+from ingo_learning.corpus.privacy import MIN_AUTHORS
 from ingo_learning.harm.features import as_passage, indicators, scales
 from ingo_learning.regression import fit_logistic
 from ingo_learning.results import Decision
@@ -24,7 +25,6 @@ _PRIOR_SCALE = 0.4  # how far an n-gram's weight is expected to move, in log-odd
 _DECISION_WEIGHT = 4  # an anchor's is 1
 _FLAGGED_LOG_ODDS = 1.0  # a dismissed message was flagged, perhaps by the encoder, so it scored at least this
 _MIN_CHANGE = 0.02  # smaller changes are not stored
-_MIN_WRITERS = 3  # of an n-gram that the packs lack, so that a model keeps no private phrase
 
 
 def learn_corrections(
@@ -65,8 +65,9 @@ def _fit(decided: list[tuple[Passage, Decision]], anchors: list[Passage], langua
     for passage, decision in decided:
         for name in ngrams(passage.text, language):
             writers[name].add(decision.user or decision.text)
+    # An n-gram that the packs lack needs several writers, so that a model keeps no private phrase.
     shipped = [each.ngrams for each in pack.heads.values()]
-    movable = {name for name, users in writers.items() if len(users) >= _MIN_WRITERS or any(name in s for s in shipped)}
+    movable = {name for name, users in writers.items() if len(users) >= MIN_AUTHORS or any(name in s for s in shipped)}
     if not movable:
         return {}
     passages = [passage for passage, _ in decided] + anchors

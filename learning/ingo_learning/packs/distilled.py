@@ -21,4 +21,5 @@ def distilled_rows(data: Path, language: str, teacher: Encoder, known: Collectio
     texts = [text for text in pool if len(text) <= MAX_LENGTH and text not in known and check(text).needs_encoder]
     for text, scores in zip(texts, teacher.predict(list(map(passage_text, texts))).tolist(), strict=True):
         harm, category = max(zip(scores, teacher.categories, strict=True))
-        yield Row(text, language, *((harm, category) if harm >= _SURE else (0.0, "")), DISTILLED, 1, False)
+        sure = harm >= _SURE
+        yield Row(text, language, harm * sure, category * sure, DISTILLED, 1, False)

@@ -31,15 +31,17 @@ from ingo_lexicon.text.folding import fold
 _PRIOR_SCALE = 0.27  # the standard deviation of an n-gram's weight, which sets the regularisation
 _TERM_SCALE, _BIAS_SCALE = 2.0, 10.0  # the same for the kinds of term and the bias, relative to that
 _ABUSIVE_SHARE = {"en": 0.17, "ja": 0.11}  # the abuse head is fitted as if this share of the rows were positive
-_RARE_SHARE, _DOUBT_SHARE, _KIND_SHARE = 0.02, 0.3, 0.2  # the same for the other harms, doubt, and each kind of abuse
+_RARE_SHARE = {"en": 0.02, "ja": 0.007}  # the same for each other harm
+_DOUBT_SHARE, _KIND_SHARE = 0.3, 0.2  # and for doubt, and each kind of abuse
 # Changes to the rows' weights. These sets are large and unlike chat, and n-grams cannot tell a mention from a use.
 _SOURCE_WEIGHTS = {"toxic-spans": 0.35, "edos": 0.35, "davidson": 0.35, "identity-templates": 0.35, "contrast": 0.7}
 _MENTION_WEIGHT = 0.2
 # Set by hand, for size and speed.
 _NGRAMS = {ABUSE: 25_000, DOUBT: 15_000, **dict.fromkeys(ABUSE_CATEGORIES, 1_000)}  # kept for a head
 _OTHER_NGRAMS = 5_000
-_DOUBTED_SHARE = 0.045  # of ordinary chat, which the encoder then reads
-# The rows that stand for ordinary chat. The only real Japanese chat is a programmers', so written talk is added.
+_DOUBTED_SHARE = {"en": 0.045, "ja": 0.09}  # of the rows below, which the encoder then reads
+# The rows that stand for ordinary chat. The only real Japanese chat is a programmers', so written talk is added,
+# which is harder than real talk.
 _ORDINARY = {"en": ("en-chat unlabelled",), "ja": ("ja-slack", "ja-slack unlabelled", "conversation")}
 _UNREPRESENTATIVE = (*WRITTEN, DISTILLED, "davidson", "identity-templates")  # no basis for counting polarity
 
@@ -113,7 +115,7 @@ def fit_harm(design: Design) -> HarmModel:
     # Real rows are nearly all easy negatives for the rarer harms, so a third of them will do.
     thinned = np.isin(design.source, ("contrast", "en-sms", DISTILLED)) | (np.arange(len(harm)) % 3 == 0)
     for name in HARMS[1:]:
-        heads[name] = design.fit(name, harm * (category == name), thinned, _RARE_SHARE)
+        heads[name] = design.fit(name, harm * (category == name), thinned, _RARE_SHARE.get(design.language, 0.01))
     for name in ABUSE_CATEGORIES:
         heads[name] = design.fit(
             name, 1.0 * (category == name), np.isin(category, ABUSE_CATEGORIES) & (harm > 0.5), _KIND_SHARE
@@ -130,7 +132,7 @@ def _calibrated(model: HarmModel, design: Design) -> HarmModel:
     scored = [(row, model.log_odds(passage.text, passage.terms)) for row, passage in held_out]
     heads, sources = dict(model.heads), _ORDINARY.get(model.language, WRITTEN)
     if ordinary := [scores[DOUBT] for row, scores in scored if row.source in sources and not row.harm]:
-        heads[DOUBT] = _lowered(heads[DOUBT], np.quantile(ordinary, 1 - _DOUBTED_SHARE))
+        heads[DOUBT] = _lowered(heads[DOUBT], np.quantile(ordinary, 1 - _DOUBTED_SHARE.get(model.language, 0.05)))
     close = [
         (row, s[ABUSE]) for row, s in scored if abs(s[ABUSE]) < -MIN_LOG_ODDS and row.source not in _UNREPRESENTATIVE
     ]

@@ -9,7 +9,7 @@ _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿]{2}|^(?!(?s:.*)[a-z]{3})(?s:.*)[ぁ-ヿ�
 
 # Polite Japanese fills friendly chats, where abuse is rare. The training rows cannot show that: few of them are polite.
 _POLITE = re.compile("[でま](?:す|した|しょう)|ません|ください")
-_POLITE_PRIOR, _PLAIN_PRIOR = -0.3, 0.4  # log-odds; set by hand from the false alarms in polite chat
+_POLITE_PRIOR, _PLAIN_PRIOR = -0.6, 1.0  # log-odds; set by hand, from the rate of flags in polite and plain chat
 
 _REPORTED = """(?:と|って|とか|なんて|など).{0,8}
     (?:[言い][わっういえ]|書[かいく]|送[らっり]|呼[ばんぶび]|叫|罵|連呼|発言|投稿)

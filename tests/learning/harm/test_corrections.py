@@ -20,7 +20,13 @@ def test_not_harmful_lowers_the_score_and_a_later_confirm_undoes_that():
 
 
 def test_confirm_teaches_a_new_insult_and_leaves_ordinary_chat_alone():
-    taught = ["お前ほんとズンドコベロンだな", "このズンドコベロンが", "ズンドコベロンは来るなよ"]
+    taught = [
+        "お前ほんとズンドコベロンだな",
+        "このズンドコベロンが",
+        "ズンドコベロンは来るなよ",
+        "出たなズンドコベロン",
+        "ズンドコベロン乙",
+    ]
     chat = ["ほんとに楽しかった", "この本がおすすめです", "明日は来るよ"]
     model = Model.from_bytes(Model(harm=learn_corrections([Decision(t, True) for t in taught], chat)).to_bytes())
     assert not Filter().check("またズンドコベロンかよ").flagged
@@ -33,13 +39,25 @@ def test_a_confirmed_sale_teaches_no_abuse():
 
 
 def test_a_confirmed_scam_teaches_scam_and_not_abuse():
-    texts = ["zorblat tokens for all, join now", "get zorblat tokens here", "zorblat tokens, last call"]
+    texts = [
+        "zorblat tokens for all, join now",
+        "get zorblat tokens here",
+        "zorblat tokens, last call",
+        "free zorblat tokens",
+        "zorblat tokens inside",
+    ]
     harm = learn_corrections([Decision(text, True, "scam") for text in texts], CHAT)
     assert list(harm) == ["en scam"]
     assert [e.category for e in Filter(model=Model(harm=harm)).check("zorblat tokens here").evidence] == ["scam"]
 
 
 def test_corrections_keep_no_phrase_that_one_member_wrote():
-    texts = ["tanaka embezzled money", "so tanaka embezzled it", "yes tanaka embezzled"]
+    texts = [
+        "tanaka embezzled money",
+        "so tanaka embezzled it",
+        "yes tanaka embezzled",
+        "tanaka embezzled a lot",
+        "ok tanaka embezzled",
+    ]
     harm = learn_corrections([Decision(text, True, "insult", "ann") for text in texts], CHAT)
     assert not [name for name in harm["en"] if "tanaka" in name or "embezzled" in name]
