@@ -12,10 +12,10 @@ import orjson
 
 from ingo_filter.encoder import senses, set_threads
 from ingo_filter.encoder.masked import MaskedModel
-from ingo_learning.methods.discovery.ranker import BIAS, TARGETS, WEIGHTS, rank
+from ingo_learning.methods.discovery.ranker import WEIGHTS, rank
 from ingo_learning.methods.discovery.seeds import STAND_INS
 from ingo_learning.packs.sources import examples, public_rows
-from ingo_learning.ranker.fitting import Task, fit_ranker, label, prepare
+from ingo_learning.ranker.fitting import Task, fit_ranker, label, prepare, unfitted
 from ingo_learning.ranker.planting import PlantedChat, plant
 from ingo_learning.ranker.senses import fit_senses
 from ingo_learning.workers import cores
@@ -29,11 +29,6 @@ _CHARACTERS, _HIDDEN = 2_000_000, 9  # of each chat; words of each topic
 _TOPICS_READ = 3  # the first of each chat, which the encoder reads too
 _BUDGET_SHARE = 0.2  # of the encoder's usual budget: more topics are worth more here than more of each
 _STAND_INS = 120  # of each category in each language
-# The finalists are chosen before the encoder's features have weights, so these stand in.
-_FIRST_WEIGHTS = {
-    "uses": {BIAS: -6, "masked_seeds": 0.4, "masked_names": 0.4, "masked_name_probes": 0.3, "masked_literal": -0.8},
-    "words": {BIAS: 0, "evidence": 1, "before": 0.3},
-}
 
 
 def planted_chats(data: Path, training: Path) -> Iterator[PlantedChat]:
@@ -53,12 +48,11 @@ def fit_discovery(chats: list[PlantedChat], model: MaskedModel) -> dict[str, Any
             table, background = search.features.table(seeds := search.seeds(topic.name))
             cases.append((search, chat, topic, seeds, background, label(table, search, chat, topic)))
     ranker = fit_ranker([task for *_, task in cases])
-    first = {"counts community pretrained masked": dict.fromkeys(TARGETS, _FIRST_WEIGHTS)}
     tasks = list[Task]()
     for search, chat, topic, seeds, background, task in cases:
         if topic not in chat.topics[:_TOPICS_READ]:
             continue
-        [table] = search.rerank([(seeds, rank(task.table, ranker))], background, first, _BUDGET_SHARE)
+        [table] = search.rerank([(seeds, rank(task.table, ranker))], background, unfitted(task.table), _BUDGET_SHARE)
         tasks.append(label(table, search, chat, topic))
     return ranker | fit_ranker(tasks)
 

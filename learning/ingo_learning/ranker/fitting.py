@@ -1,6 +1,6 @@
 """Fit the ranker to tables of uses whose answers are known."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +10,21 @@ from ingo_learning.corpus import read_corpus
 from ingo_learning.corpus.arrays import Flags, Floats
 from ingo_learning.corpus.compounds import join_compounds
 from ingo_learning.methods.discovery.ranker import BIAS, TARGETS, Table, predict, word_features
+from ingo_learning.methods.discovery.reranking import MASKED_FEATURES
 from ingo_learning.methods.discovery.search import Search
 from ingo_learning.methods.discovery.vocabulary import possible_codewords
 from ingo_learning.methods.embedding import topic_vectors
 from ingo_learning.ranker.planting import PlantedChat, Topic
 from ingo_learning.regression import fit_logistic
 
-_PRIOR, _BIAS_PRIOR = 0.3, 10  # standard deviations of the weights; set by hand
+# The priors of the weights. The features of a use overlap so much that, left free, some would take the wrong sign and
+# suit only these chats. So they stay near a mean, the first here that is part of their name.
+# Chosen with `python -m bench DATA discovery`.
+_USE_MEANS = {"masked_literal": -0.8, "masked": 0.3, "literal": -0.2, "misfit": -0.15, "nearby": 0.3, "": 0.1}
+_WORD_MEANS = {"evidence": 0.8, "breadth": 0.5, "coinage": 0.5, "before": 0.3, "": 0}
+_USE_SPREAD, _WORD_SPREAD, _BIAS_SPREAD = 0.02, 0.15, 10  # standard deviations
+_SPREAD_WITHOUT_ENCODER = 0.3  # of both: with so few features, the data can be left to decide
+_UNFITTED_BIAS = -7
 _NEGATIVES = 4_000  # uses of a table that are fitted to, besides the positive ones
 
 
@@ -29,7 +37,7 @@ class Task(NamedTuple):
     answers: int  # that there are to find, in the table or not
 
 
-def prepare(chat: PlantedChat, model: MaskedModel) -> Search:
+def prepare(chat: PlantedChat, model: MaskedModel | None) -> Search:
     """A search of the chat with every source of features."""
     terms = [term for topic in chat.topics for term in topic.terms]
     corpus = join_compounds(read_corpus(chat.messages, terms))
@@ -53,6 +61,12 @@ def fit_ranker(tasks: Sequence[Task]) -> dict[str, Any]:
     for variant in _variants(tasks):
         ranker[variant[0].table.variant] = {target: _fit_target(variant, target) for target in TARGETS}
     return ranker
+
+
+def unfitted(table: Table) -> dict[str, Any]:
+    """A ranker of the priors' means for this table with the encoder's features, to choose what the encoder reads."""
+    uses = {BIAS: _UNFITTED_BIAS} | _means([*table.of_uses, *MASKED_FEATURES], _USE_MEANS)
+    return {f"{table.variant} masked": {t: {"uses": uses, "words": {BIAS: 0} | _WORD_MEANS} for t in TARGETS}}
 
 
 def without(table: Table, *sources: str) -> Table:
@@ -80,20 +94,27 @@ def _fit_target(tasks: Sequence[Task], target: str) -> dict[str, dict[str, float
         positives = np.bincount(table.words, labels)[table.words]
         weights = np.where(labels, np.minimum(1, (5 / np.maximum(positives, 1)) ** 0.7), 1 / rate)
         uses.append(({name: values[kept] for name, values in table.of_uses.items()}, labels[kept], weights[kept]))
-    of_uses = fit_weights(uses)
+    spreads = (_USE_SPREAD, _WORD_SPREAD) if "pretrained" in tasks[0].table.variant else (_SPREAD_WITHOUT_ENCODER,) * 2
+    of_uses = _fit_weights(uses, _means(uses[0][0], _USE_MEANS), spreads[0])
     for table, _, answers, _ in tasks:
         labels = answers[target][np.unique(table.words)]
         words.append((word_features(table, predict(of_uses, table.of_uses)), labels, np.ones(len(labels))))
-    return {"uses": of_uses, "words": fit_weights(words)}
+    return {"uses": of_uses, "words": _fit_weights(words, _means(words[0][0], _WORD_MEANS), spreads[1])}
 
 
-def fit_weights(parts: Sequence[tuple[Mapping[str, Floats], Flags, Floats]]) -> dict[str, float]:
-    """Fit one logistic regression to several parts, each of (features by name, labels, weights of the rows)."""
+def _means(names: Iterable[str], by_part: Mapping[str, float]) -> dict[str, float]:
+    return {name: next(mean for part, mean in by_part.items() if part in name) for name in names}
+
+
+def _fit_weights(
+    parts: Sequence[tuple[Mapping[str, Floats], Flags, Floats]], means: Mapping[str, float], spread: float
+) -> dict[str, float]:
+    """Fit one logistic regression to parts of (features, labels, row weights), under a normal prior for each weight."""
     features, labels, weights = zip(*parts, strict=True)
-    names, priors = [BIAS, *features[0]], np.array([_BIAS_PRIOR] + [_PRIOR] * len(features[0]))
-    columns = np.column_stack([np.concatenate([part[name] for part in features]) for name in names[1:]]).astype(float)
-    means = columns.mean(axis=0)
-    design = np.column_stack([np.ones(len(columns)), columns - means]) * priors
-    fitted = fit_logistic(design, np.concatenate(labels) * 1.0, np.concatenate(weights)) * priors
-    fitted[0] -= fitted[1:] @ means
-    return dict(zip(names, fitted.round(3).tolist(), strict=True))
+    columns = np.column_stack([np.concatenate([part[name] for part in features]) for name in means]).astype(float)
+    centre, spreads = columns.mean(axis=0), np.array([_BIAS_SPREAD] + [spread] * len(means))
+    design, start = np.column_stack([np.ones(len(columns)), columns - centre]), np.array([0, *means.values()])
+    changes = fit_logistic(design * spreads, np.concatenate(labels) * 1.0, np.concatenate(weights), design @ start)
+    fitted = start + changes * spreads
+    fitted[0] -= fitted[1:] @ centre
+    return dict(zip([BIAS, *means], fitted.round(3).tolist(), strict=True))

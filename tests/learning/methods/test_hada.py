@@ -48,6 +48,6 @@ def test_hada_says_when_the_bad_corpus_is_too_small():
 
 
 def test_the_baseline_lists_the_nouns_beside_known_terms():
-    texts = ["大麻と野菜を買う", "野菜より大麻と氷が高い", "氷なら大麻にある野菜です", *["高い桜を買う人がある"] * 100]
+    texts = ["大麻と野菜を買う", "野菜より大麻と氷が高い", "氷なら大麻にある野菜です", *["高い氷を買う人がある"] * 100]
     learned = learn(map(Message, texts), [Term("大麻", "drugs")], method="nouns")
     assert [(s.term, s.score) for s in learned.suggestions] == [("野菜", 3), ("氷", 2)]

@@ -14,6 +14,7 @@ from ingo_learning.methods.discovery.ranker import Ranking, shipped_ranker
 from ingo_learning.methods.discovery.search import Search
 from ingo_learning.methods.discovery.seeds import Seeds
 from ingo_learning.results import TooLittleData, say
+from ingo_lexicon.categories import TRADE_CATEGORIES
 from ingo_lexicon.packs import pack_terms
 from ingo_lexicon.terms import Mode, Term, codewords
 
@@ -23,11 +24,12 @@ _ESTABLISHED = 8  # independent conversations with the community's own terms, be
 _MAX_CANDIDATES = 1_000  # of a category
 _CODED_MARGIN = 2.0  # a use looks coded within this much of its word's best, in log-odds
 _PACKS_SURE = 1.0  # log-odds from which the packs' dictionary confirms a use
-_WORDS_CHECKED, _USES_CHECKED = 30, 30  # that are put to it, and uses of each
+_WORDS_CHECKED, _USES_CHECKED = 30, 30  # of a category, that may be worth review; and uses of each
 _CONFIRMATION = 2.0  # log-odds that a word gains if it confirms enough uses
+_BEST_FEW = 3  # words of a trade, for which that confirmation is enough: the packs seldom mistake an offer
 _RELATED_LIFT = 1.0
 # Chosen with `python -m bench DATA discovery`.
-_CONVINCING = 0.5  # the probability that a word names a thing of the category
+_CONVINCING = 0.6  # the probability that a word names a thing of the category
 
 
 def discover(search: Search, terms: Sequence[Term]) -> tuple[list[Candidate], list[Candidate]]:
@@ -57,12 +59,14 @@ def _candidates(search: Search, seeds: Seeds, ranking: Ranking, leading: Ints) -
     best = np.argsort(-word_scores, kind="stable")[:_MAX_CANDIDATES].tolist()
     coded = [table.rows[by_word[at][scores[by_word[at]] >= scores[by_word[at][0]] - _CODED_MARGIN]] for at in best]
     for place, (at, rows, like) in enumerate(zip(best, coded, _nearest_terms(search, seeds, coded), strict=True)):
-        uses, bonus = contexts.uses[rows], 0.0
-        if not established and place < _WORDS_CHECKED:
-            confirmed = _confirmed(search, seeds.category, uses[np.isin(rows, leading)][:_USES_CHECKED])
-            if len(independent_uses(search.own, confirmed)) >= MIN_INDEPENDENT_USES:
-                uses, bonus = confirmed, _CONFIRMATION
-        convincing = bool((established or bonus) and expit(log_odds[at] + bonus) >= _CONVINCING)
+        uses, bonus, convincing = contexts.uses[rows], 0.0, False
+        if place < _WORDS_CHECKED:
+            clear = uses[np.isin(rows, leading)][:_USES_CHECKED]
+            clear = clear if established else _confirmed(search, seeds.category, clear)
+            if len(independent_uses(search.own, clear)) >= MIN_INDEPENDENT_USES:
+                uses, bonus = clear, 0.0 if established else _CONFIRMATION
+                offered = not established and seeds.category in TRADE_CATEGORIES and place < _BEST_FEW
+                convincing = bool(offered or expit(log_odds[at] + bonus) >= _CONVINCING)
         word, share = int(ranking.words[at]), len(rows) / len(by_word[at])
         yield Candidate(word, seeds.category, float(word_scores[at] + bonus), uses, share, like, convincing)
 

@@ -50,7 +50,7 @@ class FeatureExtractor:
         """Return the standardised features of the likeliest uses, and which rows are ordinary background."""
         contexts, candidates = self._contexts, self._candidates
         alike = dict(self._compare(seeds))
-        overall = sum(standardise(values, candidates) for values in alike.values())
+        overall = np.sum([standardise(values, candidates) for values in alike.values()], axis=0)
         background = candidates & (overall <= np.quantile(overall[candidates], _BACKGROUND))
         overall = standardise(overall, background)
         rows = np.flatnonzero(candidates)
@@ -82,7 +82,7 @@ class FeatureExtractor:
     def _compare(self, seeds: Seeds) -> Iterator[tuple[str, Floats]]:
         """Yield each measure of how like the seeds' contexts each use's is."""
         contexts, total = self._contexts, max(seeds.weights.sum(), 1e-6)
-        excess = np.zeros(len(contexts.corpus.words), np.float32)
+        excess: Floats = np.zeros(len(contexts.corpus.words), np.float32)
         for name, view in contexts.views.items():
             yield f"{name}_lift", view.dot(self.lifts(seeds, name))
             # The nearby view adds to the message's, as a stand-in has no nearby messages.
@@ -94,10 +94,11 @@ class FeatureExtractor:
         usual = [np.bincount(words, minlength=size) / len(words) for words in contexts.neighbours]
         known = [np.bincount(words[seeds.rows], seeds.weights, size) for words in contexts.neighbours]
         slots = list(zip(contexts.neighbours, known, usual, strict=True))
-        yield "slot_lift", sum(np.log((k + _SMOOTHING) / (u * total + _SMOOTHING))[words] for words, k, u in slots)
+        lifts = [np.log((k + _SMOOTHING) / (u * total + _SMOOTHING))[words] for words, k, u in slots]
+        yield "slot_lift", np.sum(lifts, axis=0)
         for label, (vectors, _) in self._spaces.items():
             directions = [(words, unit((k / total - u)[:-1].astype(np.float32) @ vectors)) for words, k, u in slots]
-            yield f"{label}_slot", sum(np.append(vectors @ direction, 0)[words] for words, direction in directions)
+            yield f"{label}_slot", np.sum([np.append(vectors @ way, 0)[words] for words, way in directions], axis=0)
 
     def _slot_misfit(self, seeds: Seeds, on_topic: Flags) -> Floats:
         """How much better a use's neighbours are predicted by its word's other uses in the topic than by the seeds.

@@ -13,7 +13,7 @@ from ingo_learning.corpus.tokenising import LINK, MENTION
 from ingo_learning.results import Progress
 
 # In tokens; set by hand.
-_BEFORE, _AFTER = 30, 20  # a passage's reach from the use that it is chosen for
+_BEFORE, _AFTER = 26, 16  # a passage's reach from the use that it is chosen for
 _EDGE = 5  # another use this near a cut end has too little context to share it
 _TOKENS_A_MASK = 9  # the encoder was trained with about one token in seven masked
 _MAX_MASKS, _MAX_CHARACTERS = 16, 24  # in a passage; in a token

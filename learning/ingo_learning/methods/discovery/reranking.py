@@ -16,12 +16,14 @@ from ingo_learning.methods.discovery.seeds import Seeds
 
 # Set by hand, to meet the time limits in docs/benchmarks.md.
 _BUDGET, _TYPICAL_CHAT, _GROWTH, _MAX_BUDGET = 64_000, 20_000, 0.25, 150_000  # tokens; messages; exponent; tokens
-_FIRST_ROUND = 0.7  # of the budget, read before the finalists are chosen
-_FINALISTS = 300  # words
+_FIRST_ROUND = 0.75  # of the budget, read before the finalists are chosen
+_FINALISTS = 400  # words
 _USES_OF_A_FINALIST = 8
 _SHORTLIST = 6  # uses that may share a passage, for each 50 tokens of the budget
 _SEED_BUDGET, _BACKGROUND_USES, _BACKGROUND_BUDGET = 2_500, 80, 3_000
 _WORD_SHARE = 0.3  # of a word's score, in the priority of its uses
+
+MASKED_FEATURES = "masked_seeds", "masked_names", "masked_name_probes", "masked_literal", "masked_literal_probe"
 
 
 def token_budget(messages: int) -> float:
@@ -71,16 +73,16 @@ class Reranker:
         rows, reference = np.concatenate([usual, table.rows]), np.arange(len(usual))
         centre, usual_probe = self._vectors(usual).mean(axis=0), self._probe(self._spellings(usual)).mean(axis=0)
         expected, known = unit(self._vectors(rows) - centre), self._is_read(seeds.rows)
-        cosines = {
-            "masked_seeds": expected @ (seeds.weights[known] @ unit(self._vectors(seeds.rows[known]) - centre)),
-            "masked_names": expected @ unit(self._model.embed(seeds.names) - self._origin).sum(axis=0),
-            "masked_name_probes": expected @ unit(self._probe(seeds.names) - usual_probe).sum(axis=0),
-            "masked_literal": (expected * self._embeddings[self._contexts.words[rows]]).sum(axis=1),
-        }
+        cosines = [
+            expected @ (seeds.weights[known] @ unit(self._vectors(seeds.rows[known]) - centre)),
+            expected @ unit(self._model.embed(seeds.names) - self._origin).sum(axis=0),
+            expected @ unit(self._probe(seeds.names) - usual_probe).sum(axis=0),
+            (expected * self._embeddings[self._contexts.words[rows]]).sum(axis=1),
+        ]
         if probed:
-            own = unit(self._probe(self._spellings(rows)) - usual_probe)
-            cosines["masked_literal_probe"] = (expected * own).sum(axis=1)
-        of_uses = {name: standardise(values, reference)[len(usual) :] for name, values in cosines.items()}
+            cosines.append((expected * unit(self._probe(self._spellings(rows)) - usual_probe)).sum(axis=1))
+        named = zip(MASKED_FEATURES, cosines, strict=False)
+        of_uses = {name: standardise(values, reference)[len(usual) :] for name, values in named}
         before = np.zeros(len(self._embeddings))
         before[ranking.words] = ranking.word_scores
         return table._replace(of_uses={**table.of_uses, **of_uses}, of_words={**table.of_words, "before": before})

@@ -26,7 +26,7 @@ _CHAT_WORDS = frozenset(
     cant wont didnt doesnt isnt thats ive one ones thing things something anything nothing everything someone anyone
     everyone other others another more most much many few both either such same own now today tonight tomorrow
     yesterday again still even ever never always really maybe only while before after until since though
-    事 物 為 方 所 訳 筈 奴 様 程 時 他 方々 感じ""".split()  # noqa: SIM905
+    事 物 為 方 所 訳 筈 奴 様 程 時 他 方々 感じ 人 本当 普通 自分""".split()  # noqa: SIM905
 )
 
 
@@ -42,7 +42,7 @@ def possible_codewords(corpus: Corpus, names: Iterable[str] = (), settled: Conta
         spelling = corpus.spellings[word]
         listed = any(form in excluded or term_key(form) in settled for form in {spelling, corpus.words[word]})
         possible[word] = not (listed or _is_junk(spelling))
-    return possible
+    return np.asarray(possible)
 
 
 def is_coinage(word: str) -> bool:
@@ -61,7 +61,7 @@ def _is_junk(word: str) -> bool:
 def _is_broken_phrase(word: str) -> bool:
     """Whether it is a joined phrase that starts or ends with a function word, such as "of the"."""
     parts = word.split(" ")
-    return len(parts) > 1 and not FUNCTION_WORDS.isdisjoint((parts[0], parts[-1]))
+    return len(parts) > 1 and any(part in FUNCTION_WORDS or part in _CHAT_WORDS for part in (parts[0], parts[-1]))
 
 
 def _name_parts(name: str) -> list[str]:
