@@ -10,6 +10,8 @@ import typer
 from rich.console import Console
 from rich.text import Text
 
+from ingo_lexicon.terms import Mode, Term
+
 Lexicon = Annotated[Path | None, typer.Option("--lexicon", metavar="FILE", help="Your own terms: term,category,mode.")]
 NoPacks = Annotated[bool, typer.Option("--no-packs", help="Leave out the built-in terms and harm models.")]
 ModelFolder = Annotated[Path | None, typer.Option("--model", metavar="DIR", help="A model from `ingo learn --out`.")]
@@ -37,6 +39,11 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> Text:
             result.append(line[done:start]).append(f"【{line[max(start, done) : end]}】", "bold red")
             done = end
     return result.append(line[done:])
+
+
+def spares_encoder(terms: Iterable[Term], no_packs: bool) -> bool:
+    """Whether a filter has no work for the encoder: without the packs, it judges only `context` terms."""
+    return no_packs and all(term.mode is not Mode.CONTEXT for term in terms)
 
 
 def choose_encoder(no_encoder: bool, config: Path | None = None) -> bool | Path:

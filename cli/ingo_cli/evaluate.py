@@ -77,7 +77,7 @@ def evaluate(
             choices = [(lexicon, model)]
             if against_lexicon or against_model:
                 choices.append((against_lexicon or lexicon, against_model or model))
-            encoder = choose_encoder(no_encoder or no_packs, config)
+            encoder = choose_encoder(no_encoder, config)
             specs = [
                 FilterSpec.of(load_lexicon(terms), folder, packs=not no_packs, encoder=encoder)
                 for terms, folder in choices

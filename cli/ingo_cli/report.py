@@ -8,7 +8,17 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from ingo_cli.common import Config, Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, err, progress_bars
+from ingo_cli.common import (
+    Config,
+    Lexicon,
+    ModelFolder,
+    NoEncoder,
+    NoPacks,
+    choose_encoder,
+    err,
+    progress_bars,
+    spares_encoder,
+)
 from ingo_cli.inputs import Cluster, load_lexicon, open_messages, with_read_options
 from ingo_lexicon.catalogue import Locale
 from ingo_lexicon.errors import IngoError
@@ -62,7 +72,8 @@ def report(
     if file:
         if not reading.timezone and "timezone" in settings.model_fields_set:
             reading = reading._replace(timezone=ZoneInfo(settings.timezone))
-        terms, encoder = load_lexicon(lexicon), choose_encoder(no_encoder or no_packs, config)
+        terms = load_lexicon(lexicon)
+        encoder = choose_encoder(no_encoder or spares_encoder(terms, no_packs), config)
         spec = FilterSpec.of(terms, model, packs=not no_packs, encoder=encoder)
         with (
             open_messages(file, reading) as opened,

@@ -9,7 +9,17 @@ from typing import Annotated, Any
 
 import typer
 
-from ingo_cli.common import AsJson, Config, Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, progress_bars
+from ingo_cli.common import (
+    AsJson,
+    Config,
+    Lexicon,
+    ModelFolder,
+    NoEncoder,
+    NoPacks,
+    choose_encoder,
+    progress_bars,
+    spares_encoder,
+)
 from ingo_cli.common import out as console
 from ingo_cli.inputs import (
     Cluster,
@@ -91,7 +101,7 @@ def scan(
     summary, flags, chosen = Summary(), [], 0
     with open_file(file, reading) as opened, open_executor(cluster or _configured_cluster(config)) as executor:
         # Only now that the file is known to be readable, as the first use is a long download.
-        spec = spec._replace(encoder=choose_encoder(no_encoder or no_packs, config))
+        spec = spec._replace(encoder=choose_encoder(no_encoder or spares_encoder(spec.terms, no_packs), config))
         # Context never crosses channels, so the others need not be judged.
         records = filter(selection.has_channel, opened.records()) if selection.channels else opened.records()
         for batch in map(selection.apply, _with_progress(scan_in_batches(records, spec, executor), every_message)):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ingo_cli.common import Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, err
+from ingo_cli.common import Lexicon, ModelFolder, NoEncoder, NoPacks, choose_encoder, err, spares_encoder
 from ingo_cli.inputs import load_lexicon
 
 _WARM_UP = ("you stupid idiot, got any weed?", "バカだな、野菜ある？")  # each language's models load on first use
@@ -35,7 +35,12 @@ def serve(
     key = os.environ.get("INGO_API_KEY", "").strip() or None
     with listen(host, port, key) as listening:  # first, as the encoder may take minutes to fetch
         terms, learned = load_lexicon(lexicon), Model.load(model) if model else None
-        filter = build_filter(terms, packs=not no_packs, model=learned, encoder=choose_encoder(no_encoder or no_packs))
+        filter = build_filter(
+            terms,
+            packs=not no_packs,
+            model=learned,
+            encoder=choose_encoder(no_encoder or spares_encoder(terms, no_packs)),
+        )
         filter.check_many((text, (), None) for text in _WARM_UP)
         app = build_app(filter, key)
         gc.freeze()  # or each full collection would walk the packs while requests wait

@@ -42,7 +42,9 @@ def script(language: Language) -> dict[str, Any]:
 
 
 class Tour:
-    def __init__(self, language: Language, console: Console = out) -> None:
+    def __init__(self, language: Language, console: Console = out, *, encoder: bool | Path = False) -> None:
+        # The default settings, whatever the environment says.
+        self._settings = Settings.model_construct(language=language, encoder=encoder)
         self._language, self._script, self._console = language, script(language), console
         self._platform = TerminalPlatform()
         self._moderator = self._platform.caller("mod", ALERTS)
@@ -51,9 +53,8 @@ class Tour:
     async def give(self) -> None:
         words = self._script
         self._print(Panel(Group(Text(words["title"], "bold"), Text(words["about"], "dim")), border_style="magenta"), 0)
-        settings = Settings.model_construct(language=self._language)  # the defaults, whatever the environment says
         with TemporaryDirectory() as folder:
-            async with terminal_bot(settings, Path(folder), self._platform) as bot:
+            async with terminal_bot(self._settings, Path(folder), self._platform) as bot:
                 await bot.command(self._moderator, "collect", {"state": "on"})
                 self._step()
                 await self._post(bot, "known")

@@ -12,6 +12,7 @@ from ingo_filter.models.senses import SenseClassifier
 from ingo_filter.reading import UNFOLDED, Detector, Reading, Stage
 from ingo_filter.stages.decide import decide
 from ingo_filter.stages.match import match
+from ingo_filter.stages.own_senses import OwnSenses
 from ingo_filter.stages.plugins import detect, guarded
 from ingo_filter.stages.prefilter import prefilter
 from ingo_filter.stages.rescore import Encoder, mark_doubts, rescore
@@ -57,6 +58,7 @@ class Filter:
         self._packs = packs
         self._model = model or Model()
         self._corrections = compile_corrections(self._model.harm)
+        self._encoder_choice = encoder if isinstance(encoder, bool) else Path(encoder)
         self._encoder = _load_encoder(encoder) if encoder and packs else None
         self._thresholds = dict(thresholds or {})
         self._plugins = [*(partial(detect, each) for each in detectors), *(partial(guarded, each) for each in stages)]
@@ -72,6 +74,8 @@ class Filter:
             partial(match, self._matcher),
             partial(sense, SenseClassifier(self._model.senses, self._own)),
         ]
+        own_senses = OwnSenses(self._encoder_choice, self._own, self._model.senses)
+        stages += [own_senses] if self._encoder_choice and not quick else []
         if self._packs:
             stages += (
                 partial(prefilter, self._corrections),
@@ -79,17 +83,17 @@ class Filter:
             )
             stages += [partial(rescore, self._encoder, own)] if self._encoder and not quick else []
             stages += [rules]
-        return [*stages, *self._plugins, partial(decide, self._thresholds), *[mark_doubts] * quick]
+        return [*stages, *self._plugins, partial(decide, self._thresholds), *[mark_doubts, own_senses.mark] * quick]
 
     @cached_property
     def quick(self) -> "Filter":
         """This filter without its encoder. A verdict's `needs_encoder` says whether the encoder would have a say."""
-        return self.marking_doubts() if self._encoder else self
+        return self.marking_doubts() if self._encoder_choice else self
 
     def marking_doubts(self) -> "Filter":
         """What `quick` would be if this filter had an encoder: for a worker whose parent process holds that."""
         quick = copy.copy(self)
-        quick._stages, quick._encoder = self._pipeline(quick=True), None
+        quick._stages, quick._encoder, quick._encoder_choice = self._pipeline(quick=True), None, False
         return quick
 
     @classmethod
@@ -141,7 +145,7 @@ class Filter:
     def scan(self, messages: Iterable[Message]) -> Iterator[tuple[Message, Verdict]]:
         """Judge each message in the context of its channel."""
         pairs = with_context(messages)
-        while batch := list(islice(pairs, _SCAN_BATCH if self._encoder else 1)):
+        while batch := list(islice(pairs, _SCAN_BATCH if self._encoder_choice else 1)):
             verdicts = self.check_many((message.text, earlier, message.user) for message, earlier in batch)
             yield from zip((message for message, _ in batch), verdicts, strict=True)
 

@@ -48,7 +48,7 @@ class FilterSpec(NamedTuple):
     ) -> "FilterSpec":
         """The filter with these terms, the model in a folder, and the installed plugins."""
         weights = Model.load(model).to_bytes() if model else None
-        return cls(tuple(terms), packs, packs and encoder, weights, _count_plugins())
+        return cls(tuple(terms), packs, encoder, weights, _count_plugins())
 
     def build(self) -> Filter:
         if _count_plugins() != self.plugins:

@@ -6,8 +6,10 @@ Its three kinds of vector share one space, that of the word embeddings, so any t
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ingo_filter.encoder.base import load_base
 from ingo_filter.encoder.tokenizer import MAX_TOKENS
@@ -66,7 +68,6 @@ class MaskedModel:
         return [token for token, (_, end) in zip(ids, spans, strict=True) if end > len(_JOINER)]
 
 
-def unit(vectors: Array) -> Array:
+def unit(vectors: NDArray[np.floating[Any]]) -> Array:
     """Scale each vector to length 1. Zeros stay zeros."""
-    scaled: Array = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
-    return scaled
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6), np.float32)

@@ -57,7 +57,8 @@ class MaskedSenses:
 def predictions(model: MaskedModel, questions: Sequence[Question]) -> Array:
     """What the model expects at the last mask of each question."""
     last = np.cumsum([len(question.passage) - 1 for question in questions], dtype=int) - 1
-    return model.predict([question.passage for question in questions])[last]
+    predicted: Array = model.predict([question.passage for question in questions])[last]
+    return predicted
 
 
 def script(question: Question) -> str:

@@ -7,6 +7,7 @@ from math import log
 from pathlib import Path
 
 from ingo_filter.models.logistic import sigmoid
+from ingo_filter.models.stance import stances
 from ingo_filter.reading import Reading
 from ingo_filter.verdict import THRESHOLD, Evidence
 from ingo_lexicon.categories import ABUSE_CATEGORIES
@@ -26,7 +27,8 @@ _REACH = {"ja": 60}  # characters read on each side, and of the earlier messages
 _DEFAULT_REACH = 160
 # In log-odds. Chosen with `python -m bench DATA discovery`.
 _MOST_FROM_OTHERS, _MOST_AGAINST = 1.0, 3.0  # what other members' messages may add, and take away
-_DICTIONARY_SHARE, _ENCODER_SHARE, _BLEND_BIAS = 0.7, 0.7, 0.5  # where the dictionary knows the category too
+_BIAS = 1.0  # the encoder's weights were fitted on noisier text than chat, where they are too cautious
+_DICTIONARY_SHARE, _LEARNED_BIAS = 0.5, 1.0  # of the dictionary's score in a blend; added if it learned the category
 
 
 class OwnSenses:
@@ -36,15 +38,21 @@ class OwnSenses:
         self._encoder, self._learned, self._own = encoder, learned, tuple(own)
         self._terms = {t.text: t for t in self._own if t.mode is Mode.CONTEXT and t.category not in ABUSE_CATEGORIES}
 
-    def wanted(self, reading: Reading) -> list[Evidence]:
+    def mark(self, batch: Sequence[Reading]) -> None:
+        """Set `needs_encoder` on the verdicts that this stage could change."""
+        for reading in batch if self._terms else ():
+            if reading.findings and self._wanted(reading):
+                reading.verdict = reading.verdict._replace(needs_encoder=True)
+
+    def _wanted(self, reading: Reading) -> list[Evidence]:
         """The findings that the encoder would judge again. An offer that the dictionary flags stands as it is."""
         found = [e for e in reading.findings if e.signal == "sense" and e.term in self._terms]
         found = [e for e in found if not (e.offer and e.score >= THRESHOLD) and self._names(self._terms[e.term or ""])]
         return sorted(found, key=lambda evidence: -evidence.score)[:_MAX_USES]
 
     def __call__(self, batch: Sequence[Reading]) -> None:
-        """Replace the score of each `wanted` finding."""
-        uses = [(reading, e) for reading in batch if reading.findings and self._terms for e in self.wanted(reading)]
+        """Replace the scores of the findings of own `context` terms."""
+        uses = [(reading, e) for reading in batch if reading.findings and self._terms for e in self._wanted(reading)]
         if not uses:
             return
         from ingo_filter.encoder.senses import Question, load_senses
@@ -60,10 +68,15 @@ class OwnSenses:
         for (reading, evidence), (alone, with_others) in zip(uses, pairs, strict=True):
             # Others count towards the coded sense only where they used the word too.
             most = _MOST_FROM_OTHERS * (len(with_others.passage) > len(alone.passage))
-            log_odds = answers[alone] + min(max(answers[with_others] - answers[alone], -_MOST_AGAINST), most)
+            log_odds = _BIAS + answers[alone] + min(max(answers[with_others] - answers[alone], -_MOST_AGAINST), most)
             rescored = evidence._replace(score=self._combine(evidence, log_odds))
             if (rescored.score >= THRESHOLD) != (evidence.score >= THRESHOLD):
                 rescored = rescored._replace(clues=())  # they pointed the other way
+            if rescored.score > evidence.score and not evidence.stance:  # a plainly literal use was given none
+                hit = next(
+                    h for h in reading.hits if reading.folded.span(h.start, h.end) == (evidence.start, evidence.end)
+                )
+                rescored = rescored._replace(stance=next(iter(stances(reading.prose, [hit]))))
             reading.findings = [rescored if finding is evidence else finding for finding in reading.findings]
 
     def _combine(self, evidence: Evidence, log_odds: float) -> float:
@@ -72,7 +85,7 @@ class OwnSenses:
         if self._own_names(term) and term.category not in tables and decisions_scope(name_of(term)) not in tables:
             return max(evidence.score, sigmoid(log_odds))
         dictionary = log((evidence.score + 1e-4) / (1 - evidence.score + 1e-4))
-        return sigmoid(_DICTIONARY_SHARE * dictionary + _ENCODER_SHARE * log_odds + _BLEND_BIAS)
+        return sigmoid(log_odds + _DICTIONARY_SHARE * dictionary + _LEARNED_BIAS * (term.category in tables))
 
     def _names(self, term: Term) -> tuple[str, ...]:
         return self._own_names(term) or _pack_names(term.category, language_of(name_of(term)))
