@@ -26,7 +26,7 @@ _CODED_MARGIN = 2.0  # a use looks coded within this much of its word's best, in
 _PACKS_SURE = 1.0  # log-odds from which the packs' dictionary confirms a use
 _WORDS_CHECKED, _USES_CHECKED = 30, 30  # of a category, that may be worth review; and uses of each
 _CONFIRMATION = 2.0  # log-odds that a word gains if it confirms enough uses
-_BEST_FEW = 3  # words of a trade, for which that confirmation is enough: the packs seldom mistake an offer
+_BEST_FEW = 10  # words of a trade, for which that confirmation is enough: the packs seldom mistake an offer
 _RELATED_LIFT = 1.0
 # Chosen with `python -m bench DATA discovery`.
 _CONVINCING = 0.6  # the probability that a word names a thing of the category
