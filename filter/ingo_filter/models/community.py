@@ -25,7 +25,9 @@ class BadModel(IngoError):
 
 @dataclass(frozen=True)
 class Model:
-    harm: dict[str, dict[str, float]] = field(default_factory=dict)  # by language, changes to the packs' weights
+    """A community's additions to the packs' weights. It is stored as gzipped JSON."""
+
+    harm: dict[str, dict[str, float]] = field(default_factory=dict)  # changes to the quick model, by `corrections_key`
     polarity: PolarityTable = field(default_factory=dict)
     senses: SenseDictionary = field(default_factory=SenseDictionary)
 
@@ -72,5 +74,5 @@ def _senses(stored: dict[str, Any]) -> SenseDictionary:
 
 
 def _weights(stored: dict[str, Any]) -> dict[str, float]:
-    """What is no number is refused now, and not at the message that needs it."""
+    """The weights as floats, so that a damaged one is refused at loading and not at some later message."""
     return {key: float(weight) for key, weight in stored.items()}

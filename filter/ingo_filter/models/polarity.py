@@ -32,7 +32,7 @@ def content_words(tokens: Sequence[Token]) -> list[Token]:
 
 
 def phrases(words: Sequence[Token]) -> Iterator[tuple[Token, Token]]:
-    """A noun with a nearby noun, verb or adjective. In English, any two nearby content words."""
+    """Yield each pair of a noun and a nearby noun, verb or adjective; in English, of any two nearby content words."""
     for at, first in enumerate(words):
         for second in words[at + 1 : at + 1 + _REACH]:
             if first.pos in _NOUNS or second.pos in _NOUNS:
@@ -40,7 +40,7 @@ def phrases(words: Sequence[Token]) -> Iterator[tuple[Token, Token]]:
 
 
 def worst_phrase(tokens: Sequence[Token], table: PolarityTable) -> Phrase:
-    """The phrase of highest polarity. One that the table lacks backs off to the mean of its words."""
+    """Return the phrase of highest polarity. One that the table lacks backs off to the mean of its words."""
     words = content_words(tokens)
     neutral, worst = (0.0, ""), Phrase(0.0, "", 0, 0)
     for first, second in phrases(words) if len(words) > 1 else zip(words, words, strict=True):

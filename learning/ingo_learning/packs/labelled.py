@@ -66,7 +66,7 @@ def contrast_rows(training: Path, language: str) -> Iterator[Row]:
     """
     folder = training / "contrast" / language
     slots = defaultdict(list)
-    for slot, value in _table(folder / "slots.txt", 2):
+    for slot, value in (line for path in folder.glob("slots.txt") for line in _table(path, 2)):
         slots[slot].append(value)
     for path in sorted(folder.glob("*.tsv")):
         validation = False

@@ -43,8 +43,8 @@ def invented_rows(training: Path) -> Iterator[Row]:
             if label == "literal":
                 yield Row(INVENTED, text)
             elif topic in CATEGORIES:
-                kin = ABUSIVE if topic in ABUSIVE else frozenset(CATEGORIES)
-                yield Row(INVENTED, text, frozenset([topic]), kin - {topic}, label == "offer")
+                related = ABUSIVE if topic in ABUSIVE else frozenset(CATEGORIES)
+                yield Row(INVENTED, text, frozenset([topic]), related - {topic}, label == "offer")
 
 
 def contrasts(training: Path) -> Iterator[Row]:

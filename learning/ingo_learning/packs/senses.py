@@ -20,18 +20,19 @@ from ingo_lexicon.terms import Mode, Term
 from ingo_lexicon.text.folding import fold
 from ingo_lexicon.text.tokens import NOUN, WORD, is_japanese
 
-_INVENTED_WEIGHT = 6.0
+# All set by hand.
+_INVENTED_WEIGHT = 6.0  # of a written example; a real row's is 1
 _WEAK_LABELS = {FORUMS: 0.35, TWEETS: 0.3, "ja-board": 0.7}  # the weight of a coded use from each
-_FALSE_ALARM_COST, _FALSE_ABUSE_COST = 2.0, 1.4
+_FALSE_ALARM_COST, _FALSE_ABUSE_COST = 2.0, 1.4  # the weight of a literal use of a trade term, and of an abusive one
 _FORUM_ODDS = 2.0  # an everyday word is likelier to be coded in these forums than in chat, in log-odds
 _CODED_ANYWHERE = 0.99  # but not one with this share of coded uses
 _MOST_USES = 1200  # of one term in one sense, from one source
-_UNSEEN_SHARE = 0.3
-_ORDINARY_USES = 6000  # for each language
-_BARE_SHARE = 0.05
-_MENTIONS_FROM_FORUMS = 0.2
+_UNSEEN_SHARE = 0.3  # of the uses, those that also stand for a term with no weights of its own
+_ORDINARY_USES = 6000  # random nouns taken as literal uses, for each language
+_BARE_SHARE = 0.05  # of those, the ones given with no context
+_MENTIONS_FROM_FORUMS = 0.2  # the share of forum rows that teach a mention against an offer
 
-# How far a weight may stray from 0. These were chosen by cross-validation.
+# The standard deviations of the weights' priors, which set the regularisation. Chosen by cross-validation.
 _ROLE_SPREADS = {
     roles.NEARBY: 1.1,
     roles.CODEWORD: 1.5,
@@ -46,6 +47,7 @@ _WORD_SPREAD, _CHOSEN_CLASS_SPREAD, _FOUND_CLASS_SPREAD = 0.85, 0.7, 0.25
 
 
 def build_senses(data_folder: Path, training_folder: Path, out_folder: Path) -> None:
+    """Fit the dictionary to the examples and public rows, and write it as senses.json."""
     rows = read_rows(data_folder, training_folder)
     senses = train_senses(rows, pack_classes(rows, training_folder), feature_spread)
     senses = replace(senses, spellings=_spellings(rows))
@@ -58,6 +60,7 @@ def train_senses(rows: Sequence[Row], classes: dict[str, str], spread: Spread) -
 
 
 def feature_spread(scope: str, role: str, key: str) -> float:
+    """The standard deviation of one feature's prior; 0 leaves the feature out."""
     if role == roles.PRIOR or (role, key) == (roles.TERM, roles.UNSEEN):
         return _PRIOR_SPREAD
     if is_class(key):
@@ -69,7 +72,7 @@ def feature_spread(scope: str, role: str, key: str) -> float:
 
 
 def _sense_samples(rows: Sequence[Row]) -> Iterator[Sample]:
-    """Some uses also stand for a term that the dictionary has not met, in its category or in none."""
+    """Yield a sample for each labelled use, and some again as if the dictionary had not met the term."""
     chance, shares = random.Random(0), _coded_shares(rows)
     for row, hit, weight in _labelled_uses(rows, shares):
         use, scopes = read_occurrence(fold(row.text), hit, row.hits), pack_scopes(hit.term.category)[0]
@@ -87,7 +90,7 @@ def _sense_samples(rows: Sequence[Row]) -> Iterator[Sample]:
 
 
 def _ordinary_samples(rows: Sequence[Row]) -> Iterator[Sample]:
-    """A moderator may add any word as a term, so any word of an innocent message is a literal use."""
+    """Yield random nouns of innocent messages as literal uses, since a moderator may add any word as a term."""
     chance = random.Random(0)
     innocent = [row for row in rows if not (row.coded or row.unsure or row.source == FORUMS)]
     for japanese in (False, True):
@@ -142,7 +145,7 @@ def _coded_shares(rows: Sequence[Row]) -> dict[Term, float]:
 
 
 def _offer_samples(rows: Sequence[Row]) -> Iterator[Sample]:
-    """Offers against mentions, whatever the term. Nearly all of a drug forum's talk is mention."""
+    """Yield samples of offers and mentions, whatever the term. Nearly all of a drug forum's talk is mention."""
     chance = random.Random(0)
     for row in rows:
         hits = [hit for hit in row.hits if hit.term.category in TRADE_CATEGORIES and hit.term.category in row.coded]
