@@ -1,3 +1,4 @@
+from importlib.resources import files
 from itertools import product
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from ingo_filter import Filter
 from ingo_filter.models.harm import pack_harm
 from ingo_filter.models.prefilter import pack_prefilter
+from ingo_filter.stages.segment import passage_text
 
 IMPLICIT = "nobody wants you here, go back where you came from"
 
@@ -59,7 +61,13 @@ def test_the_prefilter_lets_through_all_that_the_score_would_flag(language, gap,
     flagged = [passage for passage in passages if pack_harm(language).log_odds(passage)["abuse"] > 0]
     assert len(flagged) > 5
     assert all(map(pack_prefilter(language).passes, flagged))
-    assert not pack_prefilter(language).passes(parts[1][3])
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_the_prefilter_drops_most_of_an_ordinary_chat(language):
+    lines = (files("ingo_cli") / "samples" / f"{language}.tsv").read_text(encoding="utf-8").splitlines()
+    passes = [pack_prefilter(language).passes(passage_text(line.split("\t")[-1])) for line in lines]
+    assert sum(passes) < len(passes) / 2
 
 
 def test_links_and_named_emoji_are_not_read_as_prose():
