@@ -78,7 +78,7 @@ class Filter:
         stages += [own_senses] if self._encoder_choice and not quick else []
         if self._packs:
             stages += (
-                partial(prefilter, self._corrections),
+                partial(prefilter, self._corrections, quick or bool(self._encoder)),
                 partial(score, self._corrections, self._model.polarity, own),
             )
             stages += [partial(rescore, self._encoder, own)] if self._encoder and not quick else []

@@ -12,6 +12,7 @@ from ingo_lexicon.memo import Memo
 from ingo_lexicon.packs import pack_weights
 
 MAX_PENALISED_LENGTH = 100  # characters; if all of a passage's length counted against it, padding would be enough
+_FLAG_MARGIN = 2.0  # log-odds above the threshold for doubts; it loses under 1% of the flags on the validation rows
 
 
 class Prefilter:
@@ -19,9 +20,13 @@ class Prefilter:
 
     def __init__(self, language: str, weights: dict[str, float], length_cost: float, threshold: float) -> None:
         self._weights = array("f", weights.values())
-        self._thresholds = Memo[int, float](
-            lambda size: threshold / length_scale(size, language) + length_cost * min(size, MAX_PENALISED_LENGTH)
-        )
+
+        def by_length(level: float) -> Memo[int, float]:
+            return Memo(
+                lambda size: level / length_scale(size, language) + length_cost * min(size, MAX_PENALISED_LENGTH)
+            )
+
+        self._thresholds = by_length(threshold + _FLAG_MARGIN), by_length(threshold)
         self._find: Callable[[str], list[tuple[int, int, int]]]
         if LANGUAGES[language].ngrams == "words":  # bytes are quicker
             in_bytes = DoubleArrayAhoCorasick(list(map(str.encode, weights))).find_overlapping
@@ -30,12 +35,12 @@ class Prefilter:
             in_text = CharwiseDoubleArrayAhoCorasick(list(weights)).find_overlapping
             self._find = lambda passage: in_text(ngram_text(passage, language))
 
-    def passes(self, passage: str) -> bool:
-        """Whether a folded passage goes on to the harm score."""
+    def passes(self, passage: str, doubts: bool = False) -> bool:
+        """Whether the harm model may flag a folded passage or, with `doubts`, may want the encoder to read it."""
         weights, total = self._weights, 0.0
         for _, _, index in self._find(passage):
             total += weights[index]
-        return total > self._thresholds[len(passage)]
+        return total > self._thresholds[doubts][len(passage)]
 
 
 @cache

@@ -14,8 +14,11 @@ from ingo_lexicon.categories import ABUSE_CATEGORIES
 _START = attrgetter("start")
 
 
-def prefilter(corrections: Mapping[str, NgramWeights], batch: Sequence[Reading]) -> None:
-    """Make a passage of each segment that has an abusive term, passes the prefilter or leans to the corrections."""
+def prefilter(corrections: Mapping[str, NgramWeights], doubts: bool, batch: Sequence[Reading]) -> None:
+    """Make a passage of each segment that has an abusive term, passes the prefilter or leans to the corrections.
+
+    `doubts` lets more through, for the encoder to choose from.
+    """
     for reading in batch:
         prose = without_allowed(reading) if reading.allowed else reading.prose
         terms = abusive_terms(reading) if reading.findings else ()
@@ -25,7 +28,9 @@ def prefilter(corrections: Mapping[str, NgramWeights], batch: Sequence[Reading])
             if "  " in text or "\n" in text:
                 text = " ".join(text.split())
             if text and (model := pack_prefilter(language)):
-                passes = model.passes(text) or (language in corrections and max(corrections[language].totals(text)) > 0)
+                passes = model.passes(text, doubts) or (
+                    language in corrections and max(corrections[language].totals(text)) > 0
+                )
                 if passes or terms:
                     start += prose[start:end].find(text[0])
                     first, last = reading.folded.span(start, start + len(prose[start:end].rstrip()))

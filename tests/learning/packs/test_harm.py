@@ -38,4 +38,6 @@ def test_a_fitted_prefilter_follows_its_model():
     model = HarmModel("en", {ABUSE: Head(-3.0, {" zorb ": 5.0, " you ": 0.1, " lunch ": -0.3}), DOUBT: Head()})
     passages = [" ".join(rng.choices(plain, k=rng.randint(2, 9)) + ["zorb"] * (n % 10 == 0)) for n in range(2000)]
     prefilter = Prefilter(**fit_prefilter(model, passages))
-    assert [prefilter.passes(passage) for passage in passages] == ["zorb" in passage for passage in passages]
+    assert [prefilter.passes(passage, doubts=True) for passage in passages] == [
+        "zorb" in passage for passage in passages
+    ]
