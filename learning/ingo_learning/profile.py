@@ -7,10 +7,9 @@ import numpy as np
 
 from ingo_learning.corpus import read_corpus, silent
 from ingo_learning.corpus.compounds import join_compounds
-from ingo_learning.methods.gini import Grouping, days
+from ingo_learning.methods.gini import Grouping, days, people, trend
 from ingo_learning.methods.similarity import Similarity
 from ingo_learning.results import Progress, WordProfile
-from ingo_learning.suggestions import people, trend
 from ingo_lexicon.matching import check_term, term_key
 from ingo_lexicon.message import Message
 from ingo_lexicon.terms import HARMLESS, Mode, Term, codewords

@@ -5,18 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
-import numpy as np
-
 from ingo_learning.corpus import Corpus
-from ingo_learning.corpus.arrays import MISSING, Ints
 from ingo_learning.methods.candidates import MIN_INDEPENDENT_USES, Candidate, independent_uses
 from ingo_learning.methods.discovery.vocabulary import is_coinage
-from ingo_learning.methods.gini import Grouping
+from ingo_learning.methods.gini import Grouping, people, trend
 from ingo_learning.results import Example, Suggestion
 from ingo_lexicon.matching import term_key
 from ingo_lexicon.terms import Mode
 
-_EXAMPLES, _SLICES = 3, 8
+_EXAMPLES = 3
 _SPELLINGS_COMPARED = 30
 _NEARLY_ALL = 0.8  # the share of coded uses from which a coinage is suggested as `always`; set by hand
 
@@ -57,18 +54,6 @@ def _describe(corpus: Corpus, candidate: Candidate, by_user: Grouping) -> Sugges
         users=people(corpus, uses),
         trend=trend(corpus, uses),
     )
-
-
-def people(corpus: Corpus, uses: Ints) -> int | None:
-    """How many wrote these uses, or None if they name no author."""
-    return int((np.unique(corpus.users[corpus.message_of(uses)]) != MISSING).sum()) or None
-
-
-def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
-    """Uses in equal slices of the whole period."""
-    if not corpus.period:
-        return ()
-    return tuple(np.histogram(corpus.times[corpus.message_of(uses)], _SLICES, corpus.period)[0].tolist())
 
 
 def _example(corpus: Corpus, use: int) -> Example:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ingo_learning.corpus import Corpus
 from ingo_learning.corpus.arrays import MISSING, Flags, Floats, Ints, Numbering
 from ingo_lexicon.matching import Matcher
 from ingo_lexicon.message import Message
@@ -11,6 +12,7 @@ from ingo_lexicon.terms import Term
 from ingo_lexicon.text.folding import fold
 
 _DAY = 86_400
+_SLICES = 8  # of a trend
 # What makes a word standard. Set by hand.
 _MIN_USES, _MIN_USERS = 10, 5
 _LEEWAY = 0.5  # a standard word is spread over at least e^-0.5 of the users that chance would give it
@@ -55,6 +57,18 @@ def days(times: Floats) -> Ints:
     numbers = np.full(len(times), MISSING)
     numbers[timed] = np.unique(times[timed] // _DAY, return_inverse=True)[1]
     return numbers
+
+
+def people(corpus: Corpus, uses: Ints) -> int | None:
+    """How many wrote these uses, or None if they name no author."""
+    return int((np.unique(corpus.users[corpus.message_of(uses)]) != MISSING).sum()) or None
+
+
+def trend(corpus: Corpus, uses: Ints) -> tuple[int, ...]:
+    """Uses in equal slices of the whole period."""
+    if not corpus.period:
+        return ()
+    return tuple(np.histogram(corpus.times[corpus.message_of(uses)], _SLICES, corpus.period)[0].tolist())
 
 
 def standard_words(messages: Iterable[Message], words: Sequence[str]) -> set[str]:

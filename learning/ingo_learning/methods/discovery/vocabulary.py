@@ -17,7 +17,7 @@ _MIN_USES = 3
 _HONORIFIC_SHARE = 0.25  # a word with an honorific after this share of its uses is a name; set by hand
 _HONORIFICS = frozenset(("さん", "君", "ちゃん", "氏", "様", "殿", "先輩"))  # as Sudachi normalises them
 _LAUGHTER = re.compile(
-    r"w+|a?(h[aeiou]){2,}h?|l+(o+l+)+z?|lm+f?a+o+|rofl\w*|kek\w?|x+d+|(?P<letter>\w)(?P=letter){2,}"
+    r"w+|a?(h[aeiou]){2,}h?|l+(o+l+)+z?|lm+f?a+o+|rofl\w*|kek\w?|x+d+|[a-z]*(?P<letter>[a-z])(?P=letter){2,}[a-z]*"
     r"|[笑爆草]+|爆笑|苦笑|[あわうえアワウエ]?[はふへひハフヘヒ]{2,}[っッ]?|[わワ]([らラろロ][たタ]?)+"
 )
 _FRAGMENT = re.compile(r"[a-z]{1,2}|[ぁ-ん]{1,2}|[ァ-ー]|[ぁぃぅぇぉっゃゅょんァィゥェォッャュョンー].*|[\d.,-]+|.*'.*")
@@ -26,7 +26,11 @@ _CHAT_WORDS = frozenset(
     cant wont didnt doesnt isnt thats ive one ones thing things something anything nothing everything someone anyone
     everyone other others another more most much many few both either such same own now today tonight tomorrow
     yesterday again still even ever never always really maybe only while before after until since though
-    事 物 為 方 所 訳 筈 奴 様 程 時 他 方々 感じ 人 本当 普通 自分""".split()  # noqa: SIM905
+    like well right good great nice cool sure fine plus first last next ill gotta wanna kinda brb afk lmk hmu sup yay
+    wow oops woops whoops ugh huh duh meh ahh aww hmm umm ooh hiya howdy bye actually already almost else instead
+    however anyway probably basically quite rather enough less least around through between without within against
+    along across behind under above below down back away once twice often sometimes whatever whether myself yourself
+    ちなみ 事 物 為 方 所 訳 筈 奴 様 程 時 他 方々 感じ 人 本当 普通 自分""".split()  # noqa: SIM905
 )
 
 

@@ -116,13 +116,11 @@ async def test_a_run_cut_off_by_a_restart_is_reported(chat, learner):
     assert [card.title for card in chat.cards] == ["Retraining was interrupted"]
 
 
-async def test_a_run_that_could_not_look_for_codewords_says_why_once(chat):
+async def test_a_scheduled_run_on_talk_with_no_known_term_looks_anyway_and_posts_nothing(chat):
     await chat.fill((f"user{n % 9}", f"the film starts at {n}") for n in range(120))
     for _ in range(2):
         chat.clock.advance(days=1)
         await chat.bot.services.trainer.run_due()
     await chat.bot.idle()
-    [card] = chat.cards
-    assert card.title == "Too little data to find new codewords yet"
-    assert "known" in card.text
+    assert not chat.cards
     assert model_in_service(chat) is not None
