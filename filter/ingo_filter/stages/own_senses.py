@@ -27,7 +27,7 @@ _REACH = {"ja": 60}  # characters read on each side, and of the earlier messages
 _DEFAULT_REACH = 160
 # In log-odds. Chosen with `python -m bench DATA discovery`.
 _MOST_FROM_OTHERS, _MOST_AGAINST = 1.0, 3.0  # what other members' messages may add, and take away
-_BIAS = 1.0  # the encoder's weights were fitted on noisier text than chat, where they are too cautious
+_BIAS = 1.3  # the encoder's weights were fitted on noisier text than chat, where they are too cautious
 _DICTIONARY_SHARE, _LEARNED_BIAS = 0.5, 1.0  # of the dictionary's score in a blend; added if it learned the category
 
 
