@@ -102,7 +102,8 @@ _RARE = re.compile(f"[\u202e🇦-🇿{TURNED}]")
 _TURNABLE = f"[{''.join(TURNED_ALPHABET)}]"
 _TURNED_WORD = rf"(?<!\w)(?={_TURNABLE}{{0,30}}[{TURNED}]){_TURNABLE}{{1,40}}+(?!\w)"
 _RARE_STEPS: tuple[Step, ...] = (
-    Reverse(re.compile("(?<=\u202e)[^\u202c\u202d\n]+"), {}, "\u202e"),  # a right-to-left override, as it is shown
+    # Some clients obey a right-to-left override and some ignore it, so the text is read both ways.
+    Reverse(re.compile("(?<=\u202e)[^\u202c\u202d\n]+"), {}, "\u202e", keep=True),
     # Words such as "so" read the same either way up, so they are turned only between words that cannot.
     Reverse(
         re.compile(rf"{_TURNED_WORD}(?:(?: {_TURNABLE}{{1,40}}+){{0,3}}? {_TURNED_WORD})*"),

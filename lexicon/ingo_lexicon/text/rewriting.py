@@ -63,14 +63,17 @@ class Reverse(NamedTuple):
     pattern: re.Pattern[str]
     table: dict[int, str]
     required: str = ""
+    keep: bool = False  # the text as it was follows on a new line
 
     def apply(self, text: str) -> str:
-        return self.pattern.sub(lambda match: match[0][::-1].translate(self.table), text)
+        turned = self.pattern.sub(lambda match: match[0][::-1].translate(self.table), text)
+        return f"{turned}\n{text}" if self.keep and turned != text else turned
 
     def index_map(self, before: str, after: str) -> IndexMap:
         sources = list(range(len(before)))
         for match in self.pattern.finditer(before):
             sources[match.start() : match.end()] = reversed(range(*match.span()))
+        sources += [0, *range(len(before))] * self.keep
         return lambda index: (sources[index], sources[index] + 1)
 
 

@@ -10,6 +10,8 @@ CHECK = Filter([*map(Term, TERMS), Term("bank account", "drugs", Mode.CONTEXT)],
     ("text", "marked"),
     [
         ("whataloser", ["loser"]),
+        ("loser \u202enioreh or lynatnef", ["loser", "nioreh", "lynatnef"]),
+        ("\u202ecall him a loser", ["loser"]),
         ("loserloser", ["loser", "loser"]),
         ("justgoawaynowplease", ["goawaynow"]),
         ("cheap fen tanyl here", ["fen tanyl"]),
