@@ -29,9 +29,12 @@ WORD = re.compile("[A-Za-z]+")
 SIZES = (1000, MILLION)
 # bench.learning times `learn` at scale, and with it `report` with suggestions.
 COMMANDS = (
-    *("scan chat.jsonl", "scan chat.jsonl --json", "scan chat.csv --json", "scan slack.zip --json"),
-    *("evaluate chat.csv", "evaluate chat.csv --seeds ours.txt"),
-    *("report chat.jsonl --no-suggest", "word function --in chat.jsonl"),
+    *(
+        f"scan {file} --no-encoder"
+        for file in ("chat.jsonl", "chat.jsonl --json", "chat.csv --json", "slack.zip --json")
+    ),
+    *("evaluate chat.csv --no-encoder", "evaluate chat.csv --seeds ours.txt"),
+    *("report chat.jsonl --no-suggest --no-encoder", "word function --in chat.jsonl"),
     *(f"report --community {COMMUNITY}", "backup copy.db", "restore copy.db --replace", "doctor", "init", "--help"),
 )
 PEER_SCAN = """

@@ -99,7 +99,7 @@ def _author(message: discord.Message) -> discord.User | discord.Member:
 
 def _extras(message: discord.Message) -> tuple[str, ...]:
     parts = message.embeds, message.attachments, message.stickers, message.message_snapshots, message.poll
-    if not (any(parts) or getattr(message, "components", ())):  # as in most messages
+    if not any((*parts, getattr(message, "components", None))):  # as in most messages
         return ()
     payload = _payload(message)
     payload["message_snapshots"] = [{"message": _payload(forward)} for forward in message.message_snapshots]

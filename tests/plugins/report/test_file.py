@@ -89,7 +89,8 @@ def test_a_files_suggestions(tmp_path):
 
 
 def test_a_file_with_no_known_term_is_not_called_free_of_codewords(tmp_path):
-    ingo("report", "-", stdin=b"hello there\n" * 100, cwd=tmp_path)
+    (tmp_path / "ours.txt").write_text("zorblax")  # the packs' own examples would stand in for their terms
+    ingo("report", "-", "--no-packs", "--lexicon", "ours.txt", stdin=b"hello there\n" * 100, cwd=tmp_path)
     assert "too few messages with known codewords" in (tmp_path / "ingo-report.html").read_text("utf-8")
 
 
