@@ -40,7 +40,7 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(("page", "code"), [block for block in blocks("python") if "ingo_filter" in block[1]])
-def test_library_examples_hold(page, code):
+def test_library_examples_hold(page, code, encoder):
     assert "assert " in code
     exec(code, {})
 
