@@ -35,5 +35,8 @@ def _with_senses(classifier: SenseClassifier, reading: Reading) -> list[Evidence
     likely = [key for key, found in findings.items() if found.score >= PLAINLY_LITERAL]
     for key, stance in zip(likely, stances(reading.prose, [hits[key] for key in likely]), strict=True):
         if stance and not (findings[key].offer and stance in ("self", "foreign")):
-            findings[key] = findings[key]._replace(stance=stance)
+            found = findings[key]._replace(stance=stance)
+            # Words that always urge self-harm are a call for help when they are said of oneself.
+            is_distress = (found.signal, found.category, stance) == ("term", "self-harm", "self")
+            findings[key] = found._replace(category="welfare") if is_distress else found
     return list(findings.values())

@@ -42,3 +42,8 @@ def test_a_communitys_term_alerts_whatever_its_stance(text, stance):
 def test_an_offer_is_never_words_about_oneself():
     offer = Filter().check("i'm selling cocaine, dm for prices").evidence[0]
     assert (offer.offer, offer.stance) == (True, "")
+
+
+@pytest.mark.parametrize("text", ["私なんか死ねばいいのに", "honestly i should kys myself"])
+def test_urging_self_harm_on_oneself_is_a_call_for_help(text):
+    assert {evidence.category for evidence in Filter().check(text).evidence if evidence.term} == {"welfare"}
