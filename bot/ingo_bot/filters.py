@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ingo_bot.hooks import Plugins, installed_plugins
 from ingo_filter import Filter, Model, Term
+from ingo_filter.filter import load_encoder
 from ingo_lexicon.errors import IngoError
 
 log = logging.getLogger(__name__)
@@ -28,10 +29,8 @@ def build_filter(
 def available_encoder(setting: bool | Path) -> bool | Path:
     """Load the encoder and return the setting; if it cannot be had, log one line and return False."""
     if setting:
-        from ingo_filter.encoder import load_classifier
-
         try:
-            load_classifier(setting if isinstance(setting, Path) else None)
+            load_encoder(setting)
         except IngoError as error:
             log.warning("going on with the quick model alone: %s", error)
             return False

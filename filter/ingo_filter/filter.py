@@ -59,7 +59,7 @@ class Filter:
         self._model = model or Model()
         self._corrections = compile_corrections(self._model.harm)
         self._encoder_choice = encoder if isinstance(encoder, bool) else Path(encoder)
-        self._encoder = _load_encoder(encoder) if encoder and packs else None
+        self._encoder = load_encoder(encoder) if encoder and packs else None
         self._thresholds = dict(thresholds or {})
         self._plugins = [*(partial(detect, each) for each in detectors), *(partial(guarded, each) for each in stages)]
         shared = pack_matcher() if packs else None
@@ -162,7 +162,8 @@ class Filter:
         return "".join(characters)
 
 
-def _load_encoder(choice: bool | Path | str) -> Encoder:
+def load_encoder(choice: bool | Path | str) -> Encoder:
+    """The process's one classifier, from the folder if `choice` is one. Raises IngoError if it cannot be had."""
     from ingo_filter.encoder import load_classifier  # loads ONNX Runtime
 
     return load_classifier(None if isinstance(choice, bool) else Path(choice))

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingo_filter.encoder import Classifier
+from ingo_filter.models.harm import MAX_PASSAGE
 from ingo_filter.stages.segment import passage_text
 from ingo_learning.encoder.sampling import bag_of_tokens
-from ingo_learning.packs.labelled import MAX_LENGTH, MODEL_LABELLED, labelled_rows
+from ingo_learning.packs.labelled import MODEL_LABELLED, labelled_rows
 from ingo_learning.packs.sources import model_labels, public_rows
 
 _SUSPICIOUS_SHARE = 0.6  # set by hand; the other rows are drawn at random
@@ -27,7 +28,7 @@ def flagged_rows(data: Path, training: Path, language: str, classifier: Classifi
     for name in MODEL_LABELLED[language]:
         labels = model_labels(training, name)
         for row in public_rows(data, name):
-            if row["id"] not in labels and len(row["text"]) <= MAX_LENGTH:
+            if row["id"] not in labels and len(row["text"]) <= MAX_PASSAGE:
                 pool[passage_text(row["text"])] = name, row["id"], row["text"]
 
     ids = classifier.tokenizer.ids

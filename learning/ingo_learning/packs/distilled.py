@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ingo_filter import Filter
+from ingo_filter.models.harm import MAX_PASSAGE
 from ingo_filter.stages.rescore import Encoder
 from ingo_filter.stages.segment import passage_text
-from ingo_learning.packs.labelled import MAX_LENGTH, Row
+from ingo_learning.packs.labelled import Row
 from ingo_learning.packs.sources import public_rows
 
 DISTILLED = "distilled"
@@ -18,7 +19,7 @@ def distilled_rows(data: Path, language: str, teacher: Encoder, known: Collectio
     """Rows for the messages that the present packs would pass to the encoder, other than the `known` texts."""
     check = Filter().marking_doubts().check
     pool = {row["text"]: None for name in _UNLABELLED.get(language, ()) for row in public_rows(data, name)}
-    texts = [text for text in pool if len(text) <= MAX_LENGTH and text not in known and check(text).needs_encoder]
+    texts = [text for text in pool if len(text) <= MAX_PASSAGE and text not in known and check(text).needs_encoder]
     for text, scores in zip(texts, teacher.predict(list(map(passage_text, texts))).tolist(), strict=True):
         harm, category = max(zip(scores, teacher.categories, strict=True))
         sure = harm >= _SURE

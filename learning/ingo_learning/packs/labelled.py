@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
+from ingo_filter.models.harm import MAX_PASSAGE
 from ingo_learning.packs.sources import examples, model_labels, public_rows
 from ingo_lexicon.categories import ABUSE_CATEGORIES, TRADE_CATEGORIES
 from ingo_lexicon.errors import IngoError
 
 CATEGORIES = (*ABUSE_CATEGORIES, "scam", "welfare", "grooming", "privacy")  # that a row may have
-MAX_LENGTH = 240  # characters; the models judge passages no longer than this
 MODEL_LABELLED = {"ja": ("ja-board", "ja-slack"), "en": ("en-chat", "en-forums")}
 WRITTEN = ("contrast", "conversation", "examples")  # the sources that a model wrote; the others are real text
 
@@ -122,9 +122,9 @@ def _model_labelled(data: Path, training: Path, name: str, language: str) -> Ite
         if row["id"] in labels:
             label, category = labels[row["id"]]
             harm = _SWEARING if (language, label, category) == ("en", 1, "obscenity") else label / 2
-            yield _row(row["text"][:MAX_LENGTH], language, harm, category, name)
+            yield _row(row["text"][:MAX_PASSAGE], language, harm, category, name)
         # The rows chosen for labelling were the suspicious ones, so the rest are nearly all harmless.
-        elif len(row["text"]) <= MAX_LENGTH and number % _UNLABELLED_STEP[language] == 0:
+        elif len(row["text"]) <= MAX_PASSAGE and number % _UNLABELLED_STEP[language] == 0:
             yield _row(row["text"], language, 0, "", f"{name} unlabelled")
 
 
@@ -132,14 +132,14 @@ def _annotated(data: Path) -> Iterator[Row]:
     """The English sets that their own annotators labelled."""
     for name, category in (("en-abuse-train", ""), ("en-abuse-more", ""), ("en-sms", "scam")):
         for row in public_rows(data, name):
-            if len(text := _toxic_part(row)) <= MAX_LENGTH:
+            if len(text := _toxic_part(row)) <= MAX_PASSAGE:
                 yield _row(text, "en", row["label"], category if row["label"] else "", row.get("source", name))
 
 
 def _toxic_part(row: dict[str, Any]) -> str:
     """A row's text or, if that is too long, the sentence in which its first toxic span starts."""
     text: str = row["text"]
-    if len(text) <= MAX_LENGTH or not row.get("spans"):
+    if len(text) <= MAX_PASSAGE or not row.get("spans"):
         return text
     start = row["spans"][0][0]
     return next((sentence[0].strip() for sentence in _SENTENCE.finditer(text) if sentence.end() > start), text)

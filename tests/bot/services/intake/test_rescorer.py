@@ -31,7 +31,7 @@ class SlowEncoder:
 @pytest.fixture
 async def slow(chat, monkeypatch):
     monkeypatch.setattr("ingo_bot.bot.available_encoder", lambda setting: setting)
-    monkeypatch.setattr("ingo_filter.filter._load_encoder", lambda _: object())
+    monkeypatch.setattr("ingo_filter.filter.load_encoder", lambda _: object())
     monkeypatch.setattr("ingo_filter.filter.rescore", stage := SlowEncoder())
     monkeypatch.setattr(rescorer, "LONGEST_WAIT", 60)
     stage.released.set()
